@@ -1,0 +1,10 @@
+//! The plain data that every part of Tala shares. Nothing here touches a model, a file or a browser.
+
+mod classification;
+pub mod messages;
+mod post;
+mod symptom;
+
+pub use classification::{Classification, Evidence, GroupScores, Status, Unread};
+pub use post::{Post, Time};
+pub use symptom::{Group, Symptom, UnknownSymptom};
