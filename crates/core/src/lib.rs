@@ -1,8 +1,11 @@
 //! The plain data that every part of Tala shares. Nothing here touches a model, a file or a browser.
 
 mod classification;
+pub mod findings;
+pub mod import;
 pub mod messages;
 mod post;
+pub mod questionnaire;
 mod symptom;
 
 pub use classification::{Classification, Evidence, GroupScores, Status, Unread};
