@@ -1,0 +1,112 @@
+//! CSV and its kin, with any of the usual separators.
+
+use tala_core::import::{Fault, MAX_RECORD_BYTES};
+
+use super::Sink;
+use super::header::{Header, SEARCHED};
+
+pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
+    let start = &text[..text.floor_char_boundary(256 << 10)];
+    let readings = [b'|', b';', b'\t', b','].map(|separator| {
+        let top = Records::new(start, separator).take(SEARCHED).map(|record| record.cells).collect::<Vec<_>>();
+        (separator, Header::find(&top, expected))
+    });
+    // A lone named column stays whole, however many commas its text has.
+    let lone = |header: &Header| header.fit.0 > 0 && header.width() == 1;
+    let best = readings
+        .into_iter()
+        .max_by_key(|(_, header)| (header.fit.0, header.width() > 1, if lone(header) { 0 } else { header.fit.1 }));
+    let Some((separator, header)) = best else { return Ok(()) };
+
+    for Record { line, mut cells, raw, open_quote } in Records::new(text, separator).skip(header.skip) {
+        if raw.len() > MAX_RECORD_BYTES {
+            return Err(Fault::RecordTooLarge);
+        }
+        if header.width() == 1 && cells.len() > 1 {
+            cells = vec![raw.to_owned()];
+        }
+        if open_quote {
+            sink(Err(Fault::OpenQuote { line }))?;
+        } else if let Some(row) = header.row(line, cells) {
+            sink(Ok(row))?;
+        }
+    }
+    Ok(())
+}
+
+struct Record<'a> {
+    line: u64,
+    cells: Vec<String>,
+    raw: &'a str,
+    open_quote: bool,
+}
+
+/// A quotation mark that is never closed would swallow the rows under it, so reading starts again on the next line.
+struct Records<'a> {
+    text: &'a str,
+    separator: u8,
+    reader: csv::Reader<&'a [u8]>,
+    /// Where in `text` the reader began.
+    base: usize,
+    /// Where the last record ended, and the line there.
+    at: usize,
+    line: u64,
+    /// How many bytes may still be read twice, which keeps the time linear.
+    rereads: usize,
+}
+
+impl<'a> Records<'a> {
+    fn new(text: &'a str, separator: u8) -> Self {
+        Self { text, separator, reader: reader(text, separator), base: 0, at: 0, line: 1, rereads: 4 * text.len() }
+    }
+
+    fn advance(&mut self, to: usize) {
+        let bytes = self.text.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        self.line += (self.at..to).filter(ends_line).count() as u64;
+        self.at = to;
+    }
+
+    /// The cells of a line typed as `a, "b, c"`, where the spaces hide the quotation marks from a strict reader.
+    fn respaced(&self, raw: &str) -> Option<Vec<String>> {
+        let separator = char::from(self.separator);
+        let tight = raw.replace(&format!("{separator} \""), &format!("{separator}\""));
+        let record = reader(&tight, self.separator).into_records().next()?.ok()?;
+        Some(record.iter().map(str::to_owned).collect())
+    }
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        const BREAKS: [char; 2] = ['\r', '\n'];
+        let mut record = csv::StringRecord::new();
+        // Flexible records from valid UTF-8 in memory cannot fail.
+        self.reader.read_record(&mut record).ok().filter(|&found| found)?;
+        let mut end = self.base + self.reader.position().byte() as usize;
+        let raw = self.text.get(self.at..end)?.trim_start_matches(BREAKS);
+        self.advance(end - raw.len());
+        let line = self.line;
+
+        let open_quote = record.as_slice().contains(BREAKS) && raw.matches('"').count() % 2 == 1;
+        if open_quote && let Some(rereads) = self.rereads.checked_sub(raw.len()) {
+            end = self.at + raw.find(BREAKS).unwrap_or(raw.len());
+            (self.reader, self.base, self.rereads) = (reader(&self.text[end..], self.separator), end, rereads);
+        }
+        self.advance(end);
+        let raw = raw.trim_end_matches(BREAKS);
+        let spaced = record.iter().skip(1).any(|cell| cell.starts_with(" \""));
+        let cells = spaced.then(|| self.respaced(raw)).flatten();
+        Some(Record {
+            line,
+            cells: cells.unwrap_or_else(|| record.iter().map(str::to_owned).collect()),
+            raw,
+            open_quote,
+        })
+    }
+}
