@@ -1,8 +1,10 @@
 //! Why a file could not be read.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::Format;
+use super::{Format, Skip, receipt::tally};
 
 /// The most posts that one import reads, counting every author's.
 pub const MAX_POSTS: usize = 1_000_000;
@@ -46,8 +48,8 @@ pub enum Fault {
     /// The export was made in a form that cannot be read, and the platform offers one that can.
     #[error("this form of {} export cannot be read. {}", .0, .0.advice())]
     WrongForm(Format),
-    #[error("no posts were found in this {} export. {}", .0, .0.advice())]
-    NoPosts(Format),
+    #[error("no posts were found ({format}; skipped: {}). {}", tally(skipped), format.advice())]
+    NoPosts { format: Format, skipped: BTreeMap<Skip, usize> },
     #[error("no posts were found here. If the export came in several parts, bring them all")]
     NothingInside,
     #[error("line {line} is not valid JSON")]

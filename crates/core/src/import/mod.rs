@@ -72,6 +72,6 @@ impl Source {
 }
 
 /// A name from a file, without the control characters that a terminal would obey.
-fn printable(name: &str) -> String {
+pub fn printable(name: &str) -> String {
     name.replace(char::is_control, " ")
 }

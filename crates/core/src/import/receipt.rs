@@ -57,6 +57,8 @@ pub enum Notice {
     TimesNotRead { count: usize, example: String },
     /// Posts that a page had cut short with "Show more".
     CutShort { count: usize },
+    /// The columns of a table that were read.
+    Columns { text: Vec<String>, time: Vec<String> },
     /// Where the first of the [`Skip::BadRecord`]s is.
     FirstBadRecord { file: String, line: u64 },
 }
@@ -69,17 +71,20 @@ impl fmt::Display for Receipt {
             writeln!(f, "Author:  {}", printable(author))?;
         }
         writeln!(f, "Kept:    {} ({} with an hour, {} undated)", self.kept, self.with_hour, self.undated)?;
-        write!(f, "Skipped: {}", self.skipped.values().sum::<usize>())?;
-        if !self.skipped.is_empty() {
-            let reasons: Vec<_> = self.skipped.iter().map(|(why, count)| format!("{why}: {count}")).collect();
-            write!(f, " ({})", listed(&reasons))?;
-        }
+        write!(f, "Skipped: {}", tally(&self.skipped))?;
         if let Some((first, last)) = self.dates {
             write!(f, "\nDates:   {first} to {last}")?;
         }
         write!(f, "\nZone:    {}", self.zone)?;
         self.notices.iter().try_for_each(|notice| write!(f, "\nNote:    {notice}"))
     }
+}
+
+/// The number skipped, and then the number for each reason.
+pub(super) fn tally(skipped: &BTreeMap<Skip, usize>) -> String {
+    let total = skipped.values().sum::<usize>();
+    let reasons: Vec<_> = skipped.iter().map(|(why, count)| format!("{why}: {count}")).collect();
+    if total == 0 { total.to_string() } else { format!("{total} ({})", listed(&reasons)) }
 }
 
 impl fmt::Display for Skip {
@@ -111,6 +116,7 @@ impl fmt::Display for Notice {
                 write!(f, "posts kept undated because their time, such as {example:?}, could not be read: {count}")
             }
             Self::CutShort { count } => write!(f, "posts that the page had cut short: {count}"),
+            Self::Columns { text, time } => write!(f, "text is from the columns {text:?}, and time from {time:?}"),
             Self::FirstBadRecord { file, line } => {
                 write!(f, "the first bad record is on line {line} of {}", printable(file))
             }
