@@ -41,9 +41,15 @@ impl<'a> Container<'a> {
         Ok(match &head[..] {
             [] => return Err(Fault::Empty),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-                // A workbook is a zip that is read whole.
-                let is_workbook = open_zip(file)?.index_for_name("xl/workbook.xml").is_some();
-                if is_workbook { Self::Files(vec![input]) } else { Self::Zip(input) }
+                // Office files are zips too, and of them only a workbook can be read.
+                let zip = open_zip(file)?;
+                let is_office = ["[Content_Types].xml", "mimetype", "xl/workbook.xml"]
+                    .map(|part| zip.index_for_name(part).is_some());
+                match is_office {
+                    [.., true] => Self::Files(vec![input]),
+                    [false, false, _] => Self::Zip(input),
+                    _ => return Err(Fault::Unknown),
+                }
             }
             head if is_tar(head) => Self::Tar(input),
             head if head.starts_with(bytes::GZIP) && is_tar(&bytes::head(&mut bytes::gunzip(file))?) => {

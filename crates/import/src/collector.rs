@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use chrono::{DateTime, FixedOffset, Utc};
 use tala_core::import::{
-    Author, DateOrder, Fault, Format, LeftOut, MAX_POSTS, Notice, Options, Pasted, Question, Receipt, Skip, Source,
-    UnknownZone,
+    Author, DateOrder, Fault, Format, LeftOut, MAX_POSTS, MAX_RECORD_BYTES, Notice, Options, Pasted, Question, Receipt,
+    Skip, Source, UnknownZone,
 };
 use tala_core::{Post, Time};
 
@@ -70,6 +70,7 @@ pub struct Collector<'a> {
     /// The line and the text of the first date that could be read two ways.
     ambiguous: Option<(u64, String)>,
     unread_time: Option<String>,
+    has_oversize: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -90,12 +91,16 @@ impl<'a> Collector<'a> {
             numeric_days: Vec::new(),
             ambiguous: None,
             unread_time: None,
+            has_oversize: false,
         }
     }
 
-    /// Readers call this before each record. It fails once there are too many posts.
+    /// Readers call this before each record. It fails once there are too many posts, or after one that is too long.
     pub fn at_line(&mut self, line: u64) -> Result<(), Fault> {
         self.line = line;
+        if std::mem::take(&mut self.has_oversize) {
+            return Err(Fault::RecordTooLarge);
+        }
         if self.context.posts.get() > MAX_POSTS { Err(Fault::TooManyPosts) } else { Ok(()) }
     }
 
@@ -105,9 +110,10 @@ impl<'a> Collector<'a> {
     }
 
     pub fn keep_by(&mut self, author: Option<Writer>, text: &str, stamp: Stamp) -> &mut Draft {
-        let text = text.trim();
-        let text = if text.contains('\r') { text::lines(text).collect::<Vec<_>>().join("\n") } else { text.to_owned() };
-        let skip = (!text::has_words(&text)).then_some(Skip::NoText);
+        let is_oversize = text.len() > MAX_RECORD_BYTES;
+        self.has_oversize |= is_oversize;
+        let text = if is_oversize { String::new() } else { text::tidy(text) };
+        let skip = (!text::has_words(&text)).then_some(if is_oversize { Skip::BadRecord } else { Skip::NoText });
         self.context.posts.set(self.context.posts.get() + 1);
         self.drafts.push_mut(Draft { text, stamp, own_zone: false, skip, author, file: self.files.len() })
     }
@@ -147,6 +153,16 @@ impl<'a> Collector<'a> {
             Some(stamp) => self.witness(stamp, written),
             None if written.trim().is_empty() => Stamp::default(),
             None => self.unread(written),
+        }
+    }
+
+    /// Reads a date and a time of day from separate cells. The date may carry a midnight of its own.
+    pub fn stamp_parts(&mut self, date: &str, clock: &str) -> Stamp {
+        let date = self.stamp(date);
+        match (date.day, Stamp::parse_clock(clock)) {
+            (Day::Known(_) | Day::Numbers(_), Some(clock)) => Stamp { day: date.day, ..clock },
+            _ if date.is_midnight() => date.date_only(),
+            _ => date,
         }
     }
 

@@ -106,10 +106,16 @@ impl<'a> Run<'a> {
         let excuse = self.is_loose.then_some(Fault::Unknown);
         self.origins.push(Origin { name: name.to_owned(), excuse, ..Origin::default() });
         let walked = container.and_then(|container| {
+            let earlier_failures = self.failures.len();
             self.fallback = false;
             container.walk(self)?;
-            self.fallback = !self.origin().is_claimed && !self.origin().is_answered && self.origin().has_text;
-            if self.fallback { container.walk(self) } else { Ok(()) }
+            if self.origin().is_claimed || !self.origin().has_text {
+                return Ok(());
+            }
+            // The second pass meets the same faults again.
+            self.failures.truncate(earlier_failures);
+            self.fallback = true;
+            container.walk(self)
         });
         walked.or_else(|fault| self.fail(name, fault)).map_err(|fault| fault.of(name))
     }
@@ -236,7 +242,8 @@ impl Visitor for Run<'_> {
         // Discord's log of activity runs to gigabytes.
         let is_noise =
             is_litter(&path) || ["events-20", "readme", "license"].iter().any(|start| name.starts_with(start));
-        let wanted = self.is_loose || (TEXT.contains(&probe::extension(name)) && !is_noise);
+        let is_attachment = path.contains("/messages/") && path.contains("/files/");
+        let wanted = self.is_loose || (TEXT.contains(&probe::extension(name)) && !is_noise && !is_attachment);
         self.origin().has_text |= wanted;
         self.origin().has_archive |= is_archive(&path);
         wanted

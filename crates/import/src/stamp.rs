@@ -74,6 +74,11 @@ impl Stamp {
         stamp.filter(|stamp| stamp.day != Day::Unread)
     }
 
+    /// All of `text`, as a time of day.
+    pub fn parse_clock(text: &str) -> Option<Self> {
+        leading_clock(text.trim()).filter(|(_, rest)| rest.is_empty()).map(|(stamp, _)| stamp)
+    }
+
     /// The date, with perhaps a time, that `text` starts with, and what follows it.
     pub fn leading(text: &str) -> Option<(Self, &str)> {
         static JOINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:t|,?~*(?:(?:at|nang|@|-|·)~+)?)"));
@@ -200,7 +205,7 @@ fn leading_day(text: &str) -> Option<(Day, &str)> {
 }
 
 /// The time of day that `text` starts with, and what follows it.
-pub fn leading_clock(text: &str) -> Option<(Stamp, &str)> {
+fn leading_clock(text: &str) -> Option<(Stamp, &str)> {
     static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
             r"^(?:(上午|凌晨|清晨|早上|午前|오전)|(下午|中午|傍晚|晚上|午後|오후))?~?",

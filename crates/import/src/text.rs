@@ -14,6 +14,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 
+/// With plain line ends, no space before them, and none of the NULs that pad fixed-width fields.
+pub fn tidy(text: &str) -> String {
+    let lines: Vec<_> = lines(text).map(str::trim_end).collect();
+    lines.join("\n").replace('\0', "").trim().to_owned()
+}
+
 /// The parts that have words, a line each, with no part twice.
 pub fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let mut seen = std::collections::HashSet::new();

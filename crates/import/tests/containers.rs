@@ -143,3 +143,23 @@ fn too_much_text_is_refused_before_it_is_read() {
     let outcome = tala_import::import(&[Input::new("tweets.js", move || sparse.reopen())], &manila(), now()).unwrap();
     assert_eq!(outcome.failures, [Fault::TooMuchText.of("tweets.js")]);
 }
+
+#[test]
+fn one_bad_file_in_a_folder_costs_no_other() {
+    let outcome = import(&[file("notes/a.txt", "tired"), file("notes/b.csv.gz", [0x1f, 0x8b, 8])].concat(), &manila());
+    assert_eq!((outcome.sources.len(), outcome.failures), (1, vec![Fault::Truncated.of("notes/b.csv.gz")]));
+}
+
+#[test]
+fn a_list_of_names_is_not_taken_for_posts() {
+    let friends = file("export/people.json", r#"{"people": [{"title": "Ben Demo is here", "timestamp": 1709576100}]}"#);
+    assert!(import(&friends, &manila()).sources.is_empty());
+}
+
+#[test]
+fn a_workbook_cannot_claim_more_strings_than_it_has_bytes() {
+    let mut parts = unzip(fixture("workbook").remove(0).1);
+    let (_, strings) = parts.iter_mut().find(|(name, _)| name.ends_with("sharedStrings.xml")).unwrap();
+    strings.splice(4..4, *b" uniqueCount=\"999999999999999\"");
+    assert_eq!(fault(&file("a.xlsx", zip(&parts, Stored))), Fault::Damaged);
+}

@@ -180,6 +180,12 @@ fn tables() {
 }
 
 #[test]
+fn a_table_with_no_header_keeps_its_first_row() {
+    let table = file("t.csv", "2024-03-05,so tired\n2024-03-06,a bit better\n");
+    assert_eq!(shown(&source(&table, &manila()).posts), ["2024-03-05|so tired", "2024-03-06|a bit better"]);
+}
+
+#[test]
 fn a_table_reads_times_as_people_spell_them() {
     for (written, read) in [
         ("2024-03-04T18:15:00Z", "2024-03-05 02:15+08"),

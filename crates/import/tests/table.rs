@@ -34,6 +34,7 @@ fn small_tables() {
     assert_eq!(texts("text\nwell, no; yes\n\"\"\n"), at(&[(2, "well, no; yes"), (3, "")]));
     assert_eq!(texts("My posts\n\nid; Text \n1;hi, you\n"), at(&[(4, "hi, you")]));
     assert_eq!(texts("id, text\n1, \"a, b\"\n"), at(&[(2, "a, b")]));
+    assert_eq!(texts("# saved today\n{\"text\":\"a\"}\n"), at(&[(2, "a")]));
     for nothing in ["", "[]", "id,text\n"] {
         assert_eq!(texts(nothing), []);
     }

@@ -44,7 +44,8 @@ pub(crate) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
     }
     if split == Split::Auto {
         // No page has so many lines, and plain text is read without listing them.
-        let lines: Vec<_> = text::lines(text).take(MAX_POSTS + 1).collect();
+        let lines: Vec<_> = text::lines(text).take(MAX_POSTS + 1).map(|line| line.replace('\u{a0}', " ")).collect();
+        let lines: Vec<_> = lines.iter().map(String::as_str).collect();
         if lines.len() <= MAX_POSTS && (x_page::read(&lines, out) || facebook_page::read(&lines, out)) {
             return Ok(());
         }

@@ -50,7 +50,7 @@ pub fn time(line: &str, now: NaiveDateTime) -> Option<Stamp> {
         None => now.date().pred_opt()?,
     };
     let clock = match day.get(6) {
-        Some(clock) => stamp::leading_clock(clock.as_str()).filter(|(_, rest)| rest.is_empty())?.0.clock,
+        Some(clock) => Stamp::parse_clock(clock.as_str())?.clock,
         None => None,
     };
     Some(Stamp { clock, ..date.into() })

@@ -151,7 +151,15 @@ fn sift<'a>(lines: &[&'a str], now: NaiveDateTime) -> (String, Vec<&'a str>) {
         let is_mention = is_handle(line.trim());
         let runs_on = (is_mention && words.ends_with([' ', '(']))
             || (after_mention && line.starts_with([' ', ',', '.', '!', '?', ')', '\'', '’']));
-        words.extend([if runs_on { "" } else { "\n" }, line]);
+        let joint = if !runs_on {
+            "\n"
+        } else if words.ends_with(' ') && is_mention {
+            " "
+        } else {
+            ""
+        };
+        words.truncate(words.trim_end_matches(' ').len());
+        words.extend([joint, line]);
         after_mention = is_mention;
     }
     debris.extend(trailer.iter().chain(rest));

@@ -34,7 +34,7 @@ impl Platform for Daylio {
             // The note is the last column, so whatever overflows is more of it.
             let cells = [row.text("note_title"), row.text("note")].into_iter();
             let parts: Vec<_> = cells.chain(row.overflow().iter().map(table::as_text)).map(|it| words(&it)).collect();
-            let stamp = out.stamp(&format!("{} {}", row.text("full_date").trim(), row.text("time").trim()));
+            let stamp = out.stamp_parts(&row.text("full_date"), &row.text("time"));
             out.keep(&text::join(parts.iter().map(String::as_str)), stamp);
             Some(())
         })

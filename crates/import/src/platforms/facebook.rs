@@ -36,8 +36,11 @@ impl Platform for Facebook {
     }
 
     fn marks(&self, path: &str) -> bool {
-        const FOLDERS: [&str; 4] = [
+        const FOLDERS: [&str; 7] = [
             "your_facebook_activity/",
+            "comments_and_reactions/",
+            "friends_and_followers/",
+            "/friends/friends.",
             "your_activity_across_facebook/",
             "apps_and_websites_off_of_facebook/",
             "/profile_information/profile_information.",
@@ -49,12 +52,8 @@ impl Platform for Facebook {
         let name = file.name();
         let is_named = OWN.iter().any(|start| name.starts_with(start));
         if file.is_html() {
-            let is_meta = name.starts_with("your_posts") || ["_a6-g", "_2let"].iter().any(|it| file.text.contains(it));
-            return (is_meta || (is_named && file.path.contains("facebook"))).then_some(if is_named {
-                Claim::Posts
-            } else {
-                Claim::Other
-            });
+            let is_meta = ["_a6-g", "_2let"].iter().any(|class| file.text.contains(class));
+            return if is_named { Some(Claim::Posts) } else { is_meta.then_some(Claim::Other) };
         }
         let has_list =
             LISTS.iter().any(|list| file.has(&format!("{list}/data")) || file.has(&format!("{list}/attachments")));

@@ -28,7 +28,8 @@ impl Platform for TikTok {
             "/Post/Posts",
         ];
         if file.is_json() {
-            let is_named = file.name().starts_with("user_data") && file.text.starts_with('{');
+            let is_section = |text: &str| text.split('"').nth(1).is_some_and(|key| key.starts_with(char::is_uppercase));
+            let is_named = file.name().starts_with("user_data") && file.text.starts_with('{') && is_section(&file.text);
             return (is_named || file.has_any(&SECTIONS) || file.text.contains("\"CommentsList\""))
                 .then_some(Claim::Posts);
         }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Row, same_name};
+use super::{Row, UNNAMED, same_name};
 
 /// How many rows are searched.
 pub const SEARCHED: usize = 40;
+
+/// Cells further right are ignored: one stray cell would cost every row its width.
+pub const MOST_COLUMNS: usize = 1000;
 
 pub struct Header {
     columns: Arc<[String]>,
@@ -50,10 +53,10 @@ impl Header {
         };
         let fit = (known(&names), if usual > 1 { count(usual) } else { 0 });
         let name = |(index, name): (usize, &String)| match name.trim() {
-            "" => format!("column {}", index + 1),
+            "" => format!("{UNNAMED}{}", index + 1),
             name => name.to_owned(),
         };
-        Self { columns: names.iter().enumerate().map(name).collect(), skip, fit }
+        Self { columns: names.iter().take(MOST_COLUMNS).enumerate().map(name).collect(), skip, fit }
     }
 
     pub fn width(&self) -> usize {
@@ -66,6 +69,7 @@ impl Header {
 
     /// `None` for a row of nothing but separators.
     pub fn row(&self, line: u64, mut cells: Vec<String>) -> Option<Row> {
+        cells.truncate(MOST_COLUMNS);
         let filled = width(&cells);
         if filled == 0 && (self.width() > 1 || cells.len() != 1) {
             return None;

@@ -21,6 +21,9 @@ use tala_core::import::{Failure, Fault};
 
 use crate::bytes::{self, Allowance};
 
+/// A column with no name is called this, and its number.
+pub(crate) const UNNAMED: &str = "column ";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// Where the row starts, from 1. In a workbook, its row number.
@@ -130,10 +133,16 @@ pub(crate) fn text_rows(text: &str, expected: &[&str], sink: Sink) -> Result<(),
 
 /// Looks past the first bracket, because a chat or a diary can open with `[3/5/24]`.
 pub(crate) fn is_json(text: &str) -> bool {
-    let text = text.trim_start();
+    let text = after_comments(text).trim_start();
     let text = text.strip_prefix("```").map_or(text, |fenced| fenced.trim_start_matches(char::is_alphabetic));
     let mut marks = text.chars().filter(|mark| !mark.is_whitespace());
     matches!((marks.next(), marks.next()), (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '[' | '"' | ']')))
+}
+
+/// What follows any lines of comment at the top.
+fn after_comments(text: &str) -> &str {
+    let comments = text.split_inclusive('\n').take_while(|line| line.starts_with('#') || line.starts_with("//"));
+    &text[comments.map(str::len).sum()..]
 }
 
 pub(crate) fn same_name(a: &str, b: &str) -> bool {

@@ -24,7 +24,8 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
         sink(Ok(Row { line, columns: columns.clone(), cells }))
     };
 
-    let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let is_content = |line: &str| !line.is_empty() && !["#", "//", "```"].iter().any(|mark| line.starts_with(mark));
+    let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| is_content(line));
     let is_object = |(_, line): (u64, &str)| line.starts_with('{') && line.trim_end_matches(',').ends_with('}');
     let mut starts = lines().map(|(_, line)| line);
     let one_a_line = starts.next().is_some_and(|first| first.starts_with("{\"") || first.starts_with("{ \""))

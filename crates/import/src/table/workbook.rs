@@ -6,7 +6,7 @@ use calamine::{DataRef, Reader, Xlsx};
 use tala_core::import::Fault;
 
 use super::Sink;
-use super::header::{Header, SEARCHED};
+use super::header::{Header, MOST_COLUMNS, SEARCHED};
 use crate::bytes::{self, Allowance};
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
@@ -19,7 +19,7 @@ pub fn rows(bytes: &[u8], expected: &[&str], allowance: &Allowance, sink: Sink) 
     for sheet in book.sheets_metadata().to_vec() {
         if sheet.typ == calamine::SheetType::WorkSheet && sheet.visible == calamine::SheetVisible::Visible {
             let mut top = Vec::new();
-            sheet_rows(&mut book, &sheet.name, SEARCHED, &mut |_, cells| {
+            sheet_rows(&mut book, &sheet.name, SEARCHED, allowance, &mut |_, cells| {
                 top.push(cells);
                 Ok(())
             })?;
@@ -29,7 +29,7 @@ pub fn rows(bytes: &[u8], expected: &[&str], allowance: &Allowance, sink: Sink) 
     let Some((_, best)) = sheets.iter().rev().max_by_key(|(_, header)| header.fit) else { return Ok(()) };
     for (name, header) in sheets.iter().filter(|(_, header)| header.same_columns(best)) {
         let mut seen = 0;
-        sheet_rows(&mut book, name, usize::MAX, &mut |line, cells| {
+        sheet_rows(&mut book, name, usize::MAX, allowance, &mut |line, cells| {
             seen += 1;
             header.row(line, cells).filter(|_| seen > header.skip).map_or(Ok(()), |row| sink(Ok(row)))
         })?;
@@ -46,7 +46,13 @@ fn check_size(bytes: &[u8], allowance: &Allowance) -> Result<(), Fault> {
             let size = part.size();
             bytes::check_inflation(part.compressed_size(), size)?;
             allowance.spend(size)?;
-            if io::copy(&mut part.take(size + 1), &mut io::sink())? > size {
+            let has_strings = part.name().to_ascii_lowercase().ends_with("sharedstrings.xml");
+            let mut part = part.take(size + 1);
+            if has_strings && stated_strings(&bytes::read_all(&mut part)?) > size {
+                return Err(Fault::Damaged);
+            }
+            io::copy(&mut part, &mut io::sink())?;
+            if part.limit() == 0 {
                 return Err(Fault::Damaged);
             }
         }
@@ -54,14 +60,23 @@ fn check_size(bytes: &[u8], allowance: &Allowance) -> Result<(), Fault> {
     Ok(())
 }
 
+/// The reader sets aside memory for as many strings as the file says it has.
+fn stated_strings(xml: &[u8]) -> u64 {
+    let count = |after: &str| after.split(['"', '\'']).nth(1)?.parse().ok();
+    String::from_utf8_lossy(xml)
+        .split('<')
+        .filter_map(|tag| count(tag.split('>').next()?.split_once("uniqueCount")?.1))
+        .max()
+        .unwrap_or(0)
+}
+
 fn sheet_rows(
     book: &mut Book,
     sheet: &str,
     mut most: usize,
+    allowance: &Allowance,
     each: &mut dyn FnMut(u64, Vec<String>) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    // A stray cell far to the right would cost every row its width.
-    const MOST_COLUMNS: usize = 1000;
     let mut cells = book.worksheet_cells_reader(sheet).map_err(|_| Fault::Damaged)?;
     let (mut line, mut row) = (0, Vec::new());
     while let Some(cell) = cells.next_cell().map_err(|_| Fault::Damaged)? {
@@ -77,6 +92,8 @@ fn sheet_rows(
         if column < MOST_COLUMNS && *cell.get_value() != DataRef::Empty {
             row.resize(row.len().max(column + 1), String::new());
             row[column] = text(cell.get_value());
+            // A shared string is stored once, however many cells show it.
+            allowance.spend(row[column].len() as u64)?;
         }
     }
     if row.is_empty() { Ok(()) } else { each(line, row) }

@@ -1,7 +1,7 @@
 //! Invented exports, and ways to pack and read them.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
@@ -49,6 +49,16 @@ pub fn zip(files: &Files, method: zip::CompressionMethod) -> Vec<u8> {
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+pub fn unzip(bytes: Vec<u8>) -> Files {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let entries = (0..zip.len()).map(|index| {
+        let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        (entry.name().to_owned(), bytes)
+    });
+    entries.collect()
 }
 
 pub fn tar(files: &Files) -> Vec<u8> {

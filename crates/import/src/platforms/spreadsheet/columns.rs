@@ -4,8 +4,8 @@ use serde_json::Value;
 use tala_core::import::{Column, Options, Question};
 
 use crate::probe::Probe;
-use crate::stamp::{self, Stamp};
-use crate::table::{Row, same_name};
+use crate::stamp::Stamp;
+use crate::table::{Row, UNNAMED, same_name};
 use crate::text;
 
 /// Names that leave no doubt, then names that are taken if only one column has one.
@@ -68,11 +68,6 @@ pub fn has_header(file: &Probe) -> bool {
         let is_plain = index == 0 && cells.iter().any(|cell| is_any(cell, &PLAINLY_TEXT));
         is_plain || (has_text && is_terse && cells.len() > 1 && (has(&cells, &TIME) || has(&cells, &["id"])))
     })
-}
-
-/// A cell that is only a time of day.
-pub fn clock(cell: &str) -> Option<Stamp> {
-    stamp::leading_clock(cell.trim()).filter(|(_, rest)| rest.is_empty()).map(|(stamp, _)| stamp)
 }
 
 fn is_any(name: &str, names: &[impl AsRef<str>]) -> bool {
@@ -172,6 +167,7 @@ fn text_columns(columns: &[&Sampled], options: &Options) -> Option<Vec<String>> 
     let has_words = |column: &Sampled| {
         !column.is_numbers() && column.mostly(|value| text::has_words(value) && Stamp::parse(value).is_none())
     };
+    let is_phrase = |value: &str| value.contains(' ') && Stamp::parse_clock(value).is_none();
     let is_about_text = |column: &Sampled| column.mentions(&["id", "url", "link", "type", "count", "title"]);
     let found = first_found(
         columns,
@@ -184,16 +180,10 @@ fn text_columns(columns: &[&Sampled], options: &Options) -> Option<Vec<String>> 
                     && !is_about_text(column)
             },
             &|column| is_any(column.name, &TEXT) && column.values.is_empty(),
-            // Sentences beside nothing but dates and numbers.
-            &|column| has_words(column) && clock(&column.values[0]).is_none(),
+            &|column| column.name.starts_with(UNNAMED) && has_words(column) && column.mostly(is_phrase),
         ],
     );
-    let is_evident = |only: &Sampled| {
-        only.mentions(&TEXT)
-            || only.mentions(&PLAINLY_TEXT)
-            || (columns.len() > 1 && only.mostly(|value| value.contains(' ')))
-    };
-    matches!(found[..], [only] if is_evident(only)).then(|| names(&found))
+    (found.len() == 1).then(|| names(&found))
 }
 
 /// The error holds the columns that might be the time.
@@ -201,7 +191,8 @@ fn time_columns<'a>(
     columns: &[&'a Sampled<'a>],
     options: &Options,
 ) -> Result<Vec<&'a Sampled<'a>>, Vec<&'a Sampled<'a>>> {
-    let is_clock = |column: &Sampled| !column.is_numbers() && column.mostly(|value| clock(value).is_some());
+    let is_clock =
+        |column: &Sampled| !column.is_numbers() && column.mostly(|value| Stamp::parse_clock(value).is_some());
     if !options.time_columns.is_empty() {
         let mut given = first_found(columns, &[&|column| is_any(column.name, &options.time_columns)]);
         given.sort_by_key(|column| is_clock(column));

@@ -10,7 +10,7 @@ use self::columns::Columns;
 use super::{Claim, Platform, rows};
 use crate::collector::Collector;
 use crate::probe::{self, Probe};
-use crate::stamp::{Day, Stamp};
+use crate::stamp::Day;
 use crate::table::{self, Row};
 use crate::{bytes, text};
 
@@ -101,12 +101,7 @@ fn post(row: &Row, columns: &Columns, out: &mut Collector) -> Option<()> {
 
     let times: Vec<_> = columns.time.iter().map(|name| row.text(name)).collect();
     let stamp = match &times[..] {
-        [date, ..] if date.trim().is_empty() => Stamp::default(),
-        // A date beside a column of times may carry a midnight of its own.
-        [date, clock] if let Some(day) = Stamp::parse(date).filter(|_| !clock.trim().is_empty()) => {
-            let clock = columns::clock(clock).unwrap_or_default();
-            out.witness(Stamp { day: day.day, ..clock }, date)
-        }
+        [date, clock] => out.stamp_parts(date, clock),
         _ => out.stamp(&times.join(" ")),
     };
     let stamp = if columns.is_utc { stamp.assume_utc() } else { stamp };
