@@ -186,6 +186,11 @@ fn a_table_with_no_header_keeps_its_first_row() {
 }
 
 #[test]
+fn text_that_mentions_a_note_and_a_date_is_not_a_table() {
+    assert_eq!(source(&file("t.txt", "Mood: bad\nNote: tired, date night\n"), &manila()).posts.len(), 2);
+}
+
+#[test]
 fn a_table_reads_times_as_people_spell_them() {
     for (written, read) in [
         ("2024-03-04T18:15:00Z", "2024-03-05 02:15+08"),

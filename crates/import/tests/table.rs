@@ -64,6 +64,7 @@ fn a_malformed_row_names_its_line() {
     assert_eq!(fault("{\"text\":\"a\"}\n{\"text\":\n{\"text\":\"c\"}\n"), Fault::BadJson { line: 2 });
     assert_eq!(fault("{\"text\":\"a\"}\n7\n"), Fault::NotAnObject { line: 2 });
     assert_eq!(fault("{\"text\":\"a\"}\n{\"id\":1}\n"), Fault::MissingColumn { line: 2, column: "text".into() });
+    assert_eq!(fault("id,text\n1,\"a\n2,b\n3,\"c\n"), Fault::OpenQuote { line: 2 });
     assert_eq!(fault("id,text\n1,a\n2,b,c\n"), Fault::ExtraCells { line: 3 });
     assert_eq!(fault("id,text\n1,\"a\n2,b\n3,c\n"), Fault::OpenQuote { line: 2 });
 }

@@ -5,6 +5,8 @@ use tala_core::import::{Fault, MAX_RECORD_BYTES};
 use super::Sink;
 use super::header::{Header, SEARCHED};
 
+const BREAKS: [char; 2] = ['\r', '\n'];
+
 pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
     let start = &text[..text.floor_char_boundary(256 << 10)];
     let readings = [b'|', b';', b'\t', b','].map(|separator| {
@@ -80,11 +82,17 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }
 
+/// Whether each cell of several lines stands in `raw` as a writer of CSV would have put it.
+fn is_well_quoted(record: &csv::StringRecord, raw: &str) -> bool {
+    let mut quoted =
+        record.iter().filter(|cell| cell.contains(BREAKS)).map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")));
+    quoted.try_fold(raw, |rest, cell| Some(rest.split_once(&cell)?.1)).is_some()
+}
+
 impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
     fn next(&mut self) -> Option<Record<'a>> {
-        const BREAKS: [char; 2] = ['\r', '\n'];
         let mut record = csv::StringRecord::new();
         // Flexible records from valid UTF-8 in memory cannot fail.
         self.reader.read_record(&mut record).ok().filter(|&found| found)?;
@@ -93,7 +101,7 @@ impl<'a> Iterator for Records<'a> {
         self.advance(end - raw.len());
         let line = self.line;
 
-        let open_quote = record.as_slice().contains(BREAKS) && raw.matches('"').count() % 2 == 1;
+        let open_quote = !is_well_quoted(&record, raw);
         if open_quote && let Some(rereads) = self.rereads.checked_sub(raw.len()) {
             end = self.at + raw.find(BREAKS).unwrap_or(raw.len());
             (self.reader, self.base, self.rereads) = (reader(&self.text[end..], self.separator), end, rereads);

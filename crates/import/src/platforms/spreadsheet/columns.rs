@@ -64,9 +64,11 @@ pub fn has_header(file: &Probe) -> bool {
     let has = |cells: &[&str], names: &[&str]| cells.iter().any(|cell| mentions(cell, names));
     file.top_lines().enumerate().any(|(index, cells)| {
         let has_text = has(&cells, &PLAINLY_TEXT) || has(&cells, &TEXT);
-        let is_terse = cells.iter().all(|cell| cell.split_whitespace().count() < 4);
+        let is_terse = cells.iter().all(|cell| cell.split_whitespace().count() < 4 && !cell.contains([':', '!']));
+        let has_time =
+            cells.iter().any(|cell| is_any(cell, &TIME) || is_any(cell, &["id", "created_utc", "posted_at"]));
         let is_plain = index == 0 && cells.iter().any(|cell| is_any(cell, &PLAINLY_TEXT));
-        is_plain || (has_text && is_terse && cells.len() > 1 && (has(&cells, &TIME) || has(&cells, &["id"])))
+        is_plain || (has_text && is_terse && cells.len() > 1 && has_time)
     })
 }
 
