@@ -1,1 +1,22 @@
+//! Makes and measures Tala's weights. Only native code depends on this crate.
 
+mod augment;
+pub mod base;
+mod card;
+pub mod data;
+mod error;
+pub mod evaluate;
+mod fit;
+mod gelu;
+mod hub;
+mod lessons;
+pub mod metrics;
+pub mod progress;
+pub mod quantize;
+mod recipe;
+pub mod runner;
+mod thresholds;
+mod vocabulary;
+
+pub use error::Error;
+pub use recipe::Recipe;

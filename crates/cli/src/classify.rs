@@ -1,0 +1,42 @@
+//! `tala classify`
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::PathBuf,
+};
+
+use anyhow::Context;
+use tala_import::table;
+
+use crate::model;
+
+/// Posts scored between writes, so that output starts early.
+const CHUNK: usize = 2048;
+
+/// Say which symptoms each text mentions, as one line of JSON for each, in order
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON Lines, or any table, with `text`. `-` is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    model: model::Choice,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let (name, input): (_, Box<dyn Read>) = match args.file.to_string_lossy() {
+        name if name == "-" => ("standard input".into(), Box::new(io::stdin())),
+        name => (name.clone(), Box::new(File::open(&args.file).with_context(|| name.into_owned())?)),
+    };
+    let mut texts = Vec::new();
+    table::for_each(&name, input, &["text"], |row| texts.push(row.text("text").into_owned()))?;
+
+    let runner = args.model.load()?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    for chunk in texts.chunks(CHUNK) {
+        for result in runner.classify(chunk)? {
+            writeln!(out, "{}", serde_json::to_string(&result)?)?;
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,83 @@
+//! A model's files, checked and parsed.
+
+use tala_core::messages::MODEL_FILES;
+
+use crate::{Error, Manifest, Probe, Shape, Thresholds, Weights, text::Reader};
+
+const MANIFEST: &str = MODEL_FILES[0];
+const VOCABULARY: &str = MODEL_FILES[1];
+const WORDS: &str = MODEL_FILES[2];
+const WEIGHTS: &str = MODEL_FILES[3];
+
+/// The contents of [`MODEL_FILES`], in that order.
+pub type ModelFiles<B> = [B; MODEL_FILES.len()];
+
+#[derive(Clone)]
+pub struct Model {
+    pub shape: Shape,
+    pub thresholds: Thresholds,
+    pub probe: Probe,
+    /// The word pieces, one a line, in the order of the token table.
+    pub vocabulary: String,
+    /// Common English and Filipino words, one a line.
+    pub words: String,
+    pub weights: Weights,
+}
+
+impl Model {
+    pub fn from_files(files: ModelFiles<impl AsRef<[u8]>>) -> Result<Self, Error> {
+        let manifest: Manifest = serde_json::from_slice(files[0].as_ref()).map_err(|e| Error::damaged(MANIFEST, e))?;
+        if manifest.format != Manifest::FORMAT {
+            return Err(Error::Unsupported(format!("its format, {}, is from a newer Tala", manifest.format)));
+        }
+        for (name, bytes) in MODEL_FILES.into_iter().zip(&files).skip(1) {
+            if manifest.hashes.get(name) != Some(&Manifest::hash(bytes.as_ref())) {
+                return Err(Error::damaged(name, "its hash is not the one in the manifest"));
+            }
+        }
+        let [_, vocabulary, words, weights] = files.each_ref().map(AsRef::as_ref);
+        let text = |name, bytes| str::from_utf8(bytes).map(str::to_owned).map_err(|e| Error::damaged(name, e));
+        let Manifest { shape, thresholds, probe, .. } = manifest;
+        let model = Self {
+            shape,
+            thresholds,
+            probe,
+            vocabulary: text(VOCABULARY, vocabulary)?,
+            words: text(WORDS, words)?,
+            weights: Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?,
+        };
+        model.shape.check()?;
+        if model.vocabulary.lines().count() != model.shape.vocabulary {
+            return Err(Error::damaged(VOCABULARY, "it does not fit the token table"));
+        }
+        match model.shape.misfit(&model.weights, false) {
+            Some(name) => Err(Error::damaged(WEIGHTS, format!("{name} does not fit the manifest's shape"))),
+            None => Ok(model),
+        }
+    }
+
+    pub fn to_files(&self) -> ModelFiles<Vec<u8>> {
+        let (vocabulary, words) = (self.vocabulary.clone().into_bytes(), self.words.clone().into_bytes());
+        let mut files = [Vec::new(), vocabulary, words, self.weights.to_bytes()];
+        let hashes = MODEL_FILES.into_iter().zip(&files).skip(1);
+        let manifest = Manifest {
+            format: Manifest::FORMAT,
+            shape: self.shape.clone(),
+            thresholds: self.thresholds,
+            probe: self.probe.clone(),
+            hashes: hashes.map(|(name, bytes)| (name.to_owned(), Manifest::hash(bytes))).collect(),
+        };
+        files[0] = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
+        files[0].push(b'\n');
+        files
+    }
+
+    /// Whether the tuned operators can run it.
+    pub fn is_quantized(&self) -> bool {
+        self.shape.misfit(&self.weights, true).is_none()
+    }
+
+    pub fn reader(&self) -> Result<Reader, Error> {
+        Reader::new(&self.vocabulary, &self.words, self.shape.positions)
+    }
+}

@@ -1,0 +1,75 @@
+//! From a post to passages of tokens.
+
+mod language;
+mod normalize;
+mod passages;
+mod tokenizer;
+
+use std::ops::Range;
+
+use language::{Language, Lexicon};
+pub use normalize::{normalize, words};
+use tala_core::Unread;
+pub use tokenizer::{SPECIAL_TOKENS, Tokenizer};
+
+use crate::Error;
+
+pub struct Passage {
+    /// Bytes of the post.
+    pub span: Range<usize>,
+    pub tokens: Vec<u32>,
+    /// Mostly in a language that is not covered.
+    pub foreign: bool,
+}
+
+pub struct Reading {
+    pub passages: Vec<Passage>,
+    /// Set when the post has no words, or too many in a language that is not covered.
+    pub unread: Option<Unread>,
+}
+
+pub struct Reader {
+    tokenizer: Tokenizer,
+    lexicon: Lexicon,
+    most_tokens: usize,
+}
+
+impl Reader {
+    pub fn new(vocabulary: &str, words: &str, most_tokens: usize) -> Result<Self, Error> {
+        Ok(Self { tokenizer: Tokenizer::new(vocabulary.lines())?, lexicon: Lexicon::new(words), most_tokens })
+    }
+
+    /// Covers all of `text`, however long.
+    pub fn read(&self, text: &str) -> Result<Reading, Error> {
+        let mut passages = Vec::new();
+        let (mut covered_letters, mut foreign_letters) = (0, 0);
+        let mut spans = passages::split(text);
+        spans.reverse();
+        while let Some(span) = spans.pop() {
+            let normal = normalize(&text[span.clone()]);
+            let mut tokens = self.tokenizer.encode(&normal)?;
+            if tokens.len() > self.most_tokens {
+                if let Some([first, second]) = passages::halve(text, span.clone()) {
+                    spans.extend([second, first]);
+                    continue;
+                }
+                tokens.truncate(self.most_tokens);
+            }
+            let language = self.lexicon.judge(&normal);
+            match language {
+                Language::NoWords => continue,
+                Language::Covered => covered_letters += normal.len(),
+                Language::Mixed | Language::Foreign => foreign_letters += normal.len(),
+            }
+            if language != Language::Foreign {
+                passages.push(Passage { span, tokens, foreign: language == Language::Mixed });
+            }
+        }
+        let unread = if foreign_letters > covered_letters {
+            Some(Unread::Language)
+        } else {
+            (covered_letters == 0).then_some(Unread::NoWords)
+        };
+        Ok(Reading { passages, unread })
+    }
+}

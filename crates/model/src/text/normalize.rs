@@ -1,0 +1,131 @@
+//! Brings the many ways of typing a thing to one, before it is tokenized.
+
+use std::borrow::Cow;
+
+use tokenizers::{
+    normalizers::{BertNormalizer, NFKC},
+    pipeline::Normalize,
+};
+
+/// What stands for a link. It is one token, and is no word of the post's.
+const LINK: &str = "http";
+/// What stands for a handle or an e-mail address.
+const HANDLE: char = '@';
+
+/// Lower case without accents or fancy letters; links and handles as one token each; stretched words, runs of
+/// punctuation and runs of one emoji cut short; hashtags parted at their capitals; each emoji a word of its own.
+pub fn normalize(text: &str) -> String {
+    let text = fold(text);
+    let mut normal = String::with_capacity(text.len());
+    for chunk in text.split_whitespace() {
+        let (chunk, link) = link_start(chunk).map_or((chunk, false), |start| (&chunk[..start], true));
+        push_chunk(chunk, &mut normal);
+        normal.push(' ');
+        if link {
+            normal.push_str(LINK);
+            normal.push(' ');
+        }
+    }
+    normal
+}
+
+/// The runs of letters in normalized text.
+pub fn words(normal: &str) -> impl Iterator<Item = &str> {
+    normal.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() && *word != LINK)
+}
+
+/// Keeps letter case, which hashtags still need.
+fn fold(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    // Compatibility forms would turn the acute accent, a common apostrophe, into a space.
+    let text = text.replace(['’', '‘', '´', 'ʼ'], "'").replace(['“', '”'], "\"");
+    let plain = NFKC.normalize(&text).unwrap_or(Cow::Borrowed(&text));
+    let bare = BertNormalizer::new(true, false, Some(true), false).normalize(&plain).unwrap_or(Cow::Borrowed(&plain));
+    bare.into_owned().into()
+}
+
+fn link_start(chunk: &str) -> Option<usize> {
+    const STARTS: [&[u8]; 4] = [b"http://", b"https://", b"www.", b"pic.twitter.com/"];
+    let bytes = chunk.as_bytes();
+    if !bytes.contains(&b'.') && !bytes.contains(&b'/') {
+        return None;
+    }
+    (0..bytes.len()).find(|&at| {
+        let starts = |start: &&[u8]| bytes[at..].get(..start.len()).is_some_and(|b| b.eq_ignore_ascii_case(start));
+        // "awww.so" holds no link, but "look:http://…" and "lookhttp://…" do.
+        let inside_word = at > 0 && bytes[at - 1].is_ascii_alphanumeric();
+        STARTS[..if inside_word { 2 } else { 4 }].iter().any(starts) && !bytes[at..].starts_with(b"www..")
+    })
+}
+
+fn is_address(chunk: &str) -> bool {
+    let (name, host) = chunk.split_once('@').unwrap_or_default();
+    !name.is_empty() && host.split_once('.').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic))
+}
+
+fn push_chunk(chunk: &str, normal: &mut String) {
+    if is_address(chunk) {
+        return normal.push(HANDLE);
+    }
+    let chunk = match chunk.contains('&') {
+        true => chunk.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&").into(),
+        false => Cow::Borrowed(chunk),
+    };
+    let (mut previous, mut repeats) = (' ', 0);
+    let (mut in_handle, mut in_hashtag) = (false, false);
+    for c in chunk.chars() {
+        in_handle &= c.is_ascii_alphanumeric() || c == '_';
+        if in_handle || c.is_control() || is_skin_tone(c) {
+            continue;
+        }
+        in_handle = c == HANDLE && !previous.is_alphanumeric();
+        in_hashtag = c == '#' || (in_hashtag && c.is_alphanumeric());
+        repeats = if c.eq_ignore_ascii_case(&previous) { repeats + 1 } else { 0 };
+        if repeats < 2 || c.is_ascii_digit() {
+            let symbol = !c.is_ascii() && !c.is_alphanumeric();
+            if symbol || (in_hashtag && previous.is_lowercase() && c.is_uppercase()) {
+                normal.push(' ');
+            }
+            normal.extend(c.to_lowercase());
+            if symbol {
+                normal.push(' ');
+            }
+        }
+        previous = c;
+    }
+}
+
+fn is_skin_tone(c: char) -> bool {
+    ('\u{1f3fb}'..='\u{1f3ff}').contains(&c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ways_of_typing_meet() {
+        for (typed, expected) in [
+            ("SOOOOO tired!!!!!", "soo tired!!"),
+            ("can’t  sleep\r\n", "can't sleep"),
+            ("can´t", "can't"),
+            ("𝓼𝓪𝓭 ｄａｙ, pagód", "sad day, pagod"),
+            ("@Ana_99: look:https://example.org/a?b=1 ok", "@: look: http ok"),
+            ("write to ana@example.org", "write to @"),
+            ("awww.so cute www.example.org", "aww.so cute http"),
+            ("#CantSleep again", "#cant sleep again"),
+            ("ugh😭😭😭😭👍🏽", "ugh 😭 😭 👍"),
+            ("ti\u{200b}red &amp; sad at 3000", "tired & sad at 3000"),
+            ("depre$$ed and s@d", "depre$$ed and s@d"),
+        ] {
+            assert_eq!(normalize(typed).split_whitespace().collect::<Vec<_>>().join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn links_handles_and_emoji_are_no_words() {
+        assert_eq!(words(&normalize("@ana https://example.org 😭 123 :)")).count(), 0);
+    }
+}

@@ -1,0 +1,95 @@
+//! Where the workers' modules and the model are, and what this browser can run.
+
+use std::rc::Rc;
+
+use js_sys::{Array, Function, Promise, Reflect, Uint8Array, WebAssembly};
+use tala_core::messages::MODEL_FILES;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Response;
+
+use crate::{Error, error::describe};
+
+/// A worker holds about 40 MB, and past this many the main thread cannot feed them.
+const MOST_WORKERS: usize = 8;
+const MOST_WORKERS_ON_A_PHONE: usize = 4;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The global functions, so that the pool also runs inside a worker.
+    fn fetch(url: &str) -> Promise;
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &Function, milliseconds: f64);
+}
+
+/// Gives the URL of each of the engine's files, such as `cpu.wasm` or `manifest.json`.
+#[derive(Clone)]
+pub struct Engine(Rc<dyn Fn(&str) -> String>);
+
+impl Engine {
+    pub fn new(url: impl Fn(&str) -> String + 'static) -> Self {
+        Self(Rc::new(url))
+    }
+
+    /// `folder` is an absolute URL that ends in a slash.
+    pub fn in_folder(folder: String) -> Self {
+        Self::new(move |file| format!("{folder}{file}"))
+    }
+
+    pub fn url(&self, file: &str) -> String {
+        self.0(file)
+    }
+
+    /// An `ArrayBuffer` for each of [`MODEL_FILES`].
+    pub(crate) async fn model(self) -> Result<Array, Error> {
+        let started = MODEL_FILES.map(|file| (file, JsFuture::from(fetch(&self.url(file)))));
+        let files = Array::new();
+        for (file, response) in started {
+            let body = async {
+                let response: Response = response.await?.unchecked_into();
+                if !response.ok() {
+                    return Err(format!("the server answered {}", response.status()).into());
+                }
+                JsFuture::from(response.array_buffer()?).await
+            };
+            files.push(&body.await.map_err(|thrown| Error::Download { file: file.into(), cause: describe(&thrown) })?);
+        }
+        Ok(files)
+    }
+}
+
+/// The property at `path` under `value`, or undefined.
+fn property(value: &JsValue, path: &[&str]) -> JsValue {
+    path.iter().fold(value.clone(), |value, name| Reflect::get(&value, &(*name).into()).unwrap_or_default())
+}
+
+pub(crate) fn cpu_module() -> &'static str {
+    /// The smallest module with a relaxed SIMD instruction.
+    const RELAXED: [u8; 36] = [
+        0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 15, 1, 13, 0, 65, 1, 253, 15, 65, 2, 253,
+        15, 253, 128, 2, 11,
+    ];
+    if WebAssembly::validate(&Uint8Array::from(&RELAXED[..])).unwrap_or(false) { "cpu-relaxed" } else { "cpu" }
+}
+
+pub(crate) fn workers_for_this_device() -> usize {
+    let number = |name| property(&js_sys::global(), &["navigator", name]).as_f64();
+    // Only Chromium tells its memory, in gigabytes.
+    let most =
+        if number("deviceMemory").is_some_and(|memory| memory > 4.0) { MOST_WORKERS } else { MOST_WORKERS_ON_A_PHONE };
+    number("hardwareConcurrency").map_or(1, |cores| cores as usize).clamp(1, most)
+}
+
+/// A software adapter is right but far slower than our CPU kernels, so it counts only if `software` is allowed.
+pub(crate) async fn has_gpu(software: bool) -> bool {
+    let gpu = property(&js_sys::global(), &["navigator", "gpu"]);
+    let request = property(&gpu, &["requestAdapter"]).dyn_into::<Function>().and_then(|request| request.call0(&gpu));
+    let Ok(request) = request else { return false };
+    let adapter = JsFuture::from(Promise::resolve(&request)).await.unwrap_or_default();
+    let fallback = [&["info", "isFallbackAdapter"][..], &["isFallbackAdapter"]];
+    adapter.is_object() && (software || !fallback.iter().any(|path| property(&adapter, path).is_truthy()))
+}
+
+pub(crate) async fn sleep(milliseconds: f64) {
+    let _ = JsFuture::from(Promise::new(&mut |wake, _| set_timeout(&wake, milliseconds))).await;
+}

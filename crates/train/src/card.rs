@@ -1,0 +1,111 @@
+//! The model card: what was trained, from what, and how well it does.
+
+use std::{collections::HashSet, fmt::Write, path::Path};
+
+use tala_model::{Model, Thresholds};
+
+use crate::{
+    Error, Recipe,
+    data::Example,
+    evaluate::{self, Report, Slice},
+    runner::Runner,
+};
+
+/// A file with more sources than this is reported by language only.
+const MOST_SOURCES: usize = 4;
+
+pub struct Facts<'a> {
+    pub recipe: &'a Recipe,
+    pub examples: &'a [Example],
+    pub tune: &'a [Example],
+    /// The examples of each of the recipe's report files.
+    pub reports: &'a [Vec<Example>],
+    pub notes: Option<String>,
+    pub float: Model,
+    pub quantized: Model,
+}
+
+/// Without its folder, which is nobody else's business.
+fn file_name(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Facts<'_> {
+    pub fn write(self) -> Result<String, Error> {
+        let mut card = self.head();
+        let (quantized, float) = (Runner::new(self.quantized)?, Runner::new(self.float)?);
+        let tuned_on: HashSet<_> = self.tune.iter().map(|example| &example.text).collect();
+        for (path, examples) in self.recipe.report.iter().zip(self.reports) {
+            let refit = 2 * examples.iter().filter(|example| tuned_on.contains(&example.text)).count() > examples.len();
+            let scored = quantized.score(examples)?;
+            let shipped = evaluate::classify(examples, &scored, quantized.thresholds());
+            let note = if refit {
+                "These posts set the thresholds, so the tables are cross-validated by author.\n\n"
+            } else {
+                ""
+            };
+            let _ = write!(card, "\n### {}\n\n{note}", file_name(path));
+
+            let results = if refit { evaluate::classify_cross_validated(examples, &scored) } else { shipped.clone() };
+            for slice in shown(Report::new(examples, &results)) {
+                let _ = writeln!(card, "{slice}");
+            }
+
+            let unrounded = float.classify(examples)?;
+            let flags = || shipped.iter().zip(&unrounded).map(|(a, b)| (a.flagged, b.flagged));
+            let (both, either) = (flags().filter(|(a, b)| *a && *b).count(), flags().filter(|(a, b)| *a || *b).count());
+            let _ = write!(card, "Of {either} posts that the float or the quantized model flags, both flag {both}.");
+            let [before, after] = [unrounded, shipped].map(|results| shown(Report::new(examples, &results)));
+            let changes = before.iter().zip(&after).filter_map(|(before, after)| {
+                let change = after.rows.first()?.f1.value - before.rows.first()?.f1.value;
+                change.is_finite().then(|| format!("{change:+.3} on {}", before.name))
+            });
+            let _ =
+                writeln!(card, " Quantizing changes the first row's F1 by {}.", changes.collect::<Vec<_>>().join(", "));
+        }
+        Ok(card)
+    }
+
+    fn head(&self) -> String {
+        let Recipe { base, layers, epochs, learning_rate, batch_size, seed, .. } = self.recipe;
+        let base = if Path::new(base).is_dir() { file_name(base) } else { base.clone() };
+        let shape = &self.quantized.shape;
+        let Thresholds { symptom, unsure, further, suicidal, suicidal_unsure } = self.quantized.thresholds;
+        let labelled = self.examples.iter().filter(|example| example.label().is_some()).count();
+        let names = |paths: &[_]| paths.iter().map(file_name).collect::<Vec<_>>().join(", ");
+        let teacher = match &self.recipe.teacher_scores {
+            Some(path) => format!("the scores in {}", file_name(path)),
+            None => "the whole base model, fine-tuned first, unless every layer is kept".to_owned(),
+        };
+        format!(
+            include_str!("card.md"),
+            base = base,
+            layers = layers,
+            width = shape.width,
+            vocabulary = shape.vocabulary,
+            labelled = labelled,
+            data = names(&self.recipe.data),
+            unlabelled = self.examples.len() - labelled,
+            teacher = teacher,
+            epochs = epochs,
+            learning_rate = learning_rate,
+            batch_size = batch_size,
+            seed = seed,
+            tune = self.tune.len(),
+            symptom = symptom,
+            unsure = unsure,
+            further = further,
+            suicidal = suicidal,
+            suicidal_unsure = suicidal_unsure,
+            notes = self.notes.as_deref().map_or(String::new(), |notes| format!("{}\n\n", notes.trim())),
+        )
+    }
+}
+
+/// By source where there are few, or else by language.
+fn shown(Report(mut slices): Report) -> Vec<Slice> {
+    let sources = slices.iter().filter(|slice| slice.name.starts_with("source")).count();
+    let kind = if (1..=MOST_SOURCES).contains(&sources) { "source" } else { "language" };
+    slices.retain(|slice| slice.name == "all" || slice.name.starts_with(kind));
+    slices
+}

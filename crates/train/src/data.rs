@@ -1,0 +1,133 @@
+//! Labelled and unlabelled examples, and a teacher's scores, from anyone's tables.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use tala_core::{Group, Symptom};
+use tala_import::table::{self, Row};
+use tala_model::Scores;
+
+use crate::{Error, error::InFile};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Truth {
+    /// Every symptom of the text.
+    Symptoms(Vec<Symptom>),
+    /// Whether one group holds. It says nothing of the others, so it serves only for measuring.
+    Group {
+        target: Group,
+        holds: bool,
+    },
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub id: String,
+    pub text: String,
+    pub truth: Truth,
+    pub language: String,
+    pub source: String,
+    /// The author or document, never split. Without one, the text itself.
+    pub group: String,
+    /// How many posts this one stands for when measuring.
+    pub weight: f64,
+}
+
+impl Example {
+    /// The scores of a perfect model.
+    pub fn label(&self) -> Option<Scores> {
+        let Truth::Symptoms(symptoms) = &self.truth else { return None };
+        let mut scores = Scores::default();
+        scores.0[0] = f32::from(!symptoms.is_empty());
+        symptoms.iter().for_each(|&symptom| scores.0[1 + symptom as usize] = 1.0);
+        Some(scores)
+    }
+}
+
+impl AsRef<str> for Example {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+pub fn labelled(paths: &[PathBuf]) -> Result<Vec<Example>, Error> {
+    examples(paths, truth)
+}
+
+pub fn unlabelled(paths: &[PathBuf]) -> Result<Vec<Example>, Error> {
+    examples(paths, |_| Ok(Truth::Unknown))
+}
+
+/// A table with `id`, `any`, and a column for each symptom.
+pub fn teacher_scores(path: &Path) -> Result<HashMap<String, Scores>, Error> {
+    let columns: Vec<_> = ["id", "any"].into_iter().chain(Symptom::ALL.map(Symptom::name)).collect();
+    read(path, &columns, |row| {
+        let mut scores = Scores::default();
+        for (score, column) in scores.0.iter_mut().zip(&columns[1..]) {
+            let number = row.number(column).filter(|number| (0.0..=1.0).contains(number));
+            *score = number.ok_or_else(|| format!("`{column}` is not a number from 0 to 1"))? as f32;
+        }
+        Ok((row.text("id").trim().to_owned(), scores))
+    })
+}
+
+fn read<T, C: FromIterator<T>>(
+    path: &Path,
+    columns: &[&str],
+    parse: impl Fn(&Row) -> Result<T, String>,
+) -> Result<C, Error> {
+    let rows = table::read(&path.to_string_lossy(), File::open(path).in_file(path)?, columns)?;
+    if rows.is_empty() {
+        return Err("it has no rows").in_file(path);
+    }
+    rows.iter().map(|row| parse(row).map_err(|cause| format!("line {}: {cause}", row.line)).in_file(path)).collect()
+}
+
+fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Result<Vec<Example>, Error> {
+    let example = |row: &Row| {
+        let first_of =
+            |columns: &[&str]| columns.iter().map(|c| row.text(c).trim().to_owned()).find(|cell| !cell.is_empty());
+        let weight = match first_of(&["weight"]) {
+            Some(_) => row.number("weight").filter(|weight| *weight > 0.0).ok_or("`weight` is not a number above 0")?,
+            None => 1.0,
+        };
+        Ok(Example {
+            id: first_of(&["id"]).unwrap_or_default(),
+            text: row.text("text").into_owned(),
+            truth: truth(row)?,
+            language: first_of(&["lang", "language"]).unwrap_or_else(|| "unknown".into()),
+            source: first_of(&["source"]).unwrap_or_else(|| "unknown".into()),
+            group: first_of(&["group", "author", "text"]).unwrap_or_default(),
+            weight,
+        })
+    };
+    let files: Result<Vec<Vec<_>>, _> = paths.iter().map(|path| read(path, &["text"], example)).collect();
+    Ok(files?.into_iter().flatten().collect())
+}
+
+fn truth(row: &Row) -> Result<Truth, String> {
+    if row.get("symptoms").is_some() {
+        let names = row.list("symptoms");
+        let names =
+            names.iter().flat_map(|names| names.split_whitespace()).filter(|name| !name.eq_ignore_ascii_case("none"));
+        return names
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map(Truth::Symptoms)
+            .map_err(|e: tala_core::UnknownSymptom| e.to_string());
+    }
+    if row.get("target").is_none() {
+        return Err("there is no `symptoms` column".into());
+    }
+    let target = Group::ALL.into_iter().find(|group| group.name().eq_ignore_ascii_case(row.text("target").trim()));
+    let target = target.ok_or_else(|| format!("`target` is none of {}", Group::ALL.map(Group::name).join(", ")))?;
+    match row.text("label").trim().to_lowercase().as_str() {
+        "1" | "1.0" | "true" => Ok(Truth::Group { target, holds: true }),
+        "0" | "0.0" | "false" => Ok(Truth::Group { target, holds: false }),
+        _ => Err("`label` is neither 0 nor 1".into()),
+    }
+}

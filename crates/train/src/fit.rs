@@ -1,0 +1,183 @@
+//! The training loop, and its checkpoints.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::IsTerminal,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use burn::{
+    Tensor,
+    optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer},
+    tensor::{Device, TensorData, activation},
+};
+use tala_model::{
+    Matrix, Network, Scores, Shape, Weights, names,
+    operators::{Operators, Plain, Tensors},
+};
+
+use crate::{Error, error::InFile, gelu::gelu, lessons::Step, progress, quantize};
+
+/// Stage 1's loss counts this many times each symptom's.
+const STAGE_ONE_WEIGHT: f32 = 3.0;
+const WARM_UP: f64 = 0.04;
+/// From this share of the run on, the token table is rounded to its 4 bits and held, so that the layers adapt to it.
+const ROUND_TABLE_AT: f64 = 0.85;
+/// A token's vector is moved only when a batch holds it, so it takes longer strides.
+const TABLE_RATE: f64 = 2.0;
+/// The head starts from nothing.
+const HEAD_RATE: f64 = 5.0;
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
+const STEP: &str = "step";
+
+pub struct Run<'a> {
+    pub name: &'a str,
+    pub shape: &'a Shape,
+    pub steps: &'a [Step],
+    pub learning_rate: f64,
+    pub device: &'a Device,
+    /// Holds the run's latest checkpoint. Its name carries a hash of all that the run depends on.
+    pub folder: &'a Path,
+}
+
+struct State {
+    /// Steps done.
+    step: usize,
+    weights: Tensors,
+    moments: BTreeMap<String, AdamWState<2>>,
+}
+
+impl Run<'_> {
+    /// Trains from `start`, or from where the same run was stopped.
+    pub fn fit(&self, start: Weights) -> Result<Weights, Error> {
+        let plain = Plain { gelu, ..Plain::new(self.device.clone().autodiff()) };
+        let path = self.folder.join(format!("{}-{}.safetensors", self.name, self.fingerprint(&start)));
+        let saved = match path.exists() {
+            true => Weights::from_bytes(&fs::read(&path).in_file(&path)?).in_file(&path)?,
+            false => start,
+        };
+        let mut state = State::new(saved, self.device);
+        let bar = progress::bar(self.name, self.steps.len()).with_position(state.step as u64);
+        bar.reset_eta();
+        let (mut last_saved, mut recent_loss) = (Instant::now(), None);
+        while state.step < self.steps.len() {
+            let loss = self.step(&mut state, &plain)?;
+            let loss = *recent_loss.insert(recent_loss.map_or(loss, |recent| 0.98 * recent + 0.02 * loss));
+            bar.set_message(format!("(loss {loss:.3})"));
+            bar.inc(1);
+            if !std::io::stderr().is_terminal() && state.step.is_multiple_of(50) {
+                let (done, all, seconds) = (state.step, self.steps.len(), bar.elapsed().as_secs());
+                eprintln!("{}: step {done} of {all}, loss {loss:.3}, {seconds} s", self.name);
+            }
+            if last_saved.elapsed() > CHECKPOINT_EVERY || state.step == self.steps.len() {
+                state.save(&path)?;
+                last_saved = Instant::now();
+            }
+        }
+        bar.finish();
+        Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(tensor))).collect())
+    }
+
+    fn fingerprint(&self, start: &Weights) -> String {
+        let mut bytes = start.to_bytes();
+        bytes.extend(self.learning_rate.to_le_bytes());
+        for Step { batch, targets } in self.steps {
+            bytes.extend(bytemuck::cast_slice(batch.tokens()));
+            bytes.extend(targets.iter().flat_map(|target| target.0).flat_map(f32::to_le_bytes));
+        }
+        tala_model::Manifest::hash(&bytes)
+    }
+
+    fn step(&self, state: &mut State, plain: &Plain) -> Result<f32, Error> {
+        let total = self.steps.len() as f64;
+        let round_at = (ROUND_TABLE_AT * total) as usize;
+        if state.step == round_at {
+            let rounded = quantize::int4(&matrix(state.weights[names::TOKENS].clone()));
+            state
+                .weights
+                .extend(Plain::new(self.device.clone()).prepare(Weights([(names::TOKENS.into(), rounded)].into())));
+        }
+        let track = |(name, tensor): (&String, &Tensor<2>)| {
+            let learns = name != names::TOKENS || state.step < round_at;
+            (name.clone(), Tensor::from_inner(tensor.clone()).set_require_grad(learns))
+        };
+        let tracked: Tensors = state.weights.iter().map(track).collect();
+        let Step { batch, targets } = &self.steps[state.step];
+        let loss = loss(Network::new(plain.clone(), self.shape, &tracked).forward(batch).logits, targets);
+        let mut gradients = loss.backward();
+        let loss: f32 = loss.into_scalar();
+        if !loss.is_finite() {
+            return Err(Error::Diverged(state.step));
+        }
+
+        let done = state.step as f64;
+        let rate = self.learning_rate * ((done + 1.0) / (WARM_UP * total)).min(1.0) * (1.0 - done / total);
+        let optimizer = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-6).with_weight_decay(0.0).build();
+        for (name, tensor) in tracked {
+            let Some(gradient) = tensor.grad_remove(&mut gradients) else { continue };
+            drop(tensor);
+            let rate = match name.split('.').next() {
+                Some(names::TOKENS) => TABLE_RATE * rate,
+                Some(names::HEAD) => HEAD_RATE * rate,
+                _ => rate,
+            };
+            let weight = state.weights.remove(&name).expect("tracked weights come from the state");
+            let (weight, moments) = optimizer.step(rate, weight, gradient, state.moments.remove(&name));
+            state.moments.extend(moments.map(|moments| (name.clone(), moments)));
+            state.weights.insert(name, weight);
+        }
+        state.step += 1;
+        Ok(loss)
+    }
+}
+
+/// Binary cross-entropy, summed over the outputs and averaged over the passages.
+fn loss(logits: Tensor<2>, targets: &[Scores]) -> Tensor<1> {
+    let device = logits.device();
+    let values: Vec<f32> = targets.iter().flat_map(|target| target.0).collect();
+    let targets = Tensor::<2>::from_data(TensorData::new(values, logits.dims()), &device);
+    let mut weights = [1.0; Scores::COUNT];
+    weights[0] = STAGE_ONE_WEIGHT;
+    let losses = (-targets + 1.0) * logits.clone() - activation::log_sigmoid(logits);
+    (losses * Tensor::<2>::from_floats([weights], &device)).sum_dim(1).mean()
+}
+
+fn matrix(tensor: Tensor<2>) -> Matrix {
+    let [_, columns] = tensor.dims();
+    Matrix::float(columns, tensor.into_data().iter().collect())
+}
+
+fn moment_names(name: &str) -> [String; 2] {
+    [1, 2].map(|order| format!("{name}/moment_{order}"))
+}
+
+impl State {
+    /// From a checkpoint, or from bare weights.
+    fn new(mut saved: Weights, device: &Device) -> Self {
+        let step = saved.0.remove(STEP).map_or(0, |step| step.floats()[0] as usize);
+        let (moments, weights): (Tensors, Tensors) =
+            Plain::new(device.clone()).prepare(saved).into_iter().partition(|(name, _)| name.contains('/'));
+        let restore = |name: &String| {
+            let [moment_1, moment_2] = moment_names(name).map(|name| moments.get(&name).cloned());
+            let momentum =
+                AdaptiveMomentumState { time: step, moment_1: moment_1?, moment_2: moment_2?, max_moment_2: None };
+            Some((name.clone(), AdamWState { momentum }))
+        };
+        Self { step, moments: weights.keys().filter_map(restore).collect(), weights }
+    }
+
+    fn save(&self, path: &Path) -> Result<(), Error> {
+        let moments = self.moments.iter().flat_map(|(name, AdamWState { momentum })| {
+            moment_names(name).into_iter().zip([momentum.moment_1.clone(), momentum.moment_2.clone()])
+        });
+        let mut all: Weights =
+            self.weights.clone().into_iter().chain(moments).map(|(name, t)| (name, matrix(t))).collect();
+        all.0.insert(STEP.into(), Matrix::float(1, vec![self.step as f32]));
+        // A run that is killed while it writes keeps its last checkpoint.
+        let partial = path.with_extension("partial");
+        fs::write(&partial, all.to_bytes()).in_file(&partial)?;
+        fs::rename(&partial, path).in_file(path)
+    }
+}

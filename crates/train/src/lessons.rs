@@ -1,0 +1,85 @@
+//! What a network is shown, and in which batches.
+
+use fastrand::Rng;
+use tala_model::{
+    Batch, Scores,
+    text::{Tokenizer, normalize},
+};
+
+use crate::{Error, augment::retype, data::Example};
+
+/// Labels are fallible, so a lone one is pulled this far from 0 and 1.
+const DOUBT: f32 = 0.01;
+/// Most unlabelled text is plainly free of symptoms and teaches little. An epoch takes this share of it.
+const SHARE_OF_EASY: f32 = 0.3;
+const EASY_BELOW: f32 = 0.08;
+const SHARE_RETYPED: f32 = 0.5;
+/// Passages often hold two sentences, and data sets one. This share of texts is joined to another.
+const SHARE_JOINED: f32 = 0.12;
+const MOST_JOINED_BYTES: usize = 200;
+
+pub struct Lesson<'a> {
+    text: &'a str,
+    target: Scores,
+    /// The chance of being in an epoch.
+    share: f32,
+}
+
+impl<'a> Lesson<'a> {
+    /// Aims at the label, the teacher's scores or the mean of both. None if the example has neither.
+    pub fn new(example: &'a Example, teacher: Option<Scores>) -> Option<Self> {
+        let (target, share) = match (example.label(), teacher) {
+            (Some(label), Some(teacher)) => (Scores(std::array::from_fn(|i| (label.0[i] + teacher.0[i]) / 2.0)), 1.0),
+            (Some(label), None) => (Scores(label.0.map(|value| value.clamp(DOUBT, 1.0 - DOUBT))), 1.0),
+            (None, Some(teacher)) => (teacher, if teacher.any() < EASY_BELOW { SHARE_OF_EASY } else { 1.0 }),
+            (None, None) => return None,
+        };
+        Some(Self { text: &example.text, target, share })
+    }
+}
+
+pub struct Step {
+    pub batch: Batch,
+    pub targets: Vec<Scores>,
+}
+
+pub struct Plan {
+    pub epochs: usize,
+    pub batch_size: usize,
+    pub seed: u64,
+}
+
+/// Every step of a run, in order. Each batch holds texts of one length or nearly, so that little is padding.
+pub fn steps(lessons: &[Lesson], plan: &Plan, tokenizer: &Tokenizer, most_tokens: usize) -> Result<Vec<Step>, Error> {
+    let mut rng = Rng::with_seed(plan.seed);
+    let mut steps = Vec::new();
+    for _ in 0..plan.epochs {
+        let mut chosen: Vec<_> = lessons.iter().filter(|lesson| rng.f32() < lesson.share).collect();
+        rng.shuffle(&mut chosen);
+        let mut rows = Vec::new();
+        while let Some(lesson) = chosen.pop() {
+            let (mut text, mut target) = (lesson.text.to_owned(), lesson.target);
+            let join = rng.f32() < SHARE_JOINED;
+            if let Some(next) = chosen.pop_if(|next| join && text.len() + next.text.len() <= MOST_JOINED_BYTES) {
+                let stop = if text.ends_with(['.', '!', '?']) { "" } else { "." };
+                (text, target) = (format!("{text}{stop} {}", next.text), target.max(next.target));
+            }
+            if rng.f32() < SHARE_RETYPED {
+                text = retype(&text, &mut rng);
+            }
+            let mut tokens = tokenizer.encode(&normalize(&text))?;
+            if tokens.len() > most_tokens {
+                tokens.drain(most_tokens - 1..tokens.len() - 1);
+            }
+            rows.push((tokens, target));
+        }
+        rows.sort_by_key(|(tokens, _)| tokens.len());
+        let first = steps.len();
+        steps.extend(rows.chunks(plan.batch_size).map(|rows| Step {
+            batch: rows.iter().map(|(tokens, _)| tokens).collect(),
+            targets: rows.iter().map(|(_, target)| *target).collect(),
+        }));
+        rng.shuffle(&mut steps[first..]);
+    }
+    Ok(steps)
+}

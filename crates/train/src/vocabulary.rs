@@ -1,0 +1,94 @@
+//! Fits the base model's vocabulary to the training text, and lists that text's common words.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
+
+use tala_model::{
+    Matrix, names,
+    text::{SPECIAL_TOKENS, Tokenizer, normalize, words},
+};
+
+use crate::{Error, base::Encoder};
+
+/// A word gets a token of its own only if this many texts hold it, which also keeps rare names out.
+const TEXTS_FOR_A_TOKEN: usize = 5;
+const TEXTS_FOR_A_COMMON_WORD: usize = 4;
+
+/// How many texts hold each normalized word or emoji.
+pub struct Counts(BTreeMap<String, usize>);
+
+impl Counts {
+    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut counts = BTreeMap::new();
+        for text in texts {
+            let normal = normalize(text);
+            let mut terms: Vec<_> = normal.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).collect();
+            terms.sort_unstable();
+            terms.dedup();
+            for term in terms.into_iter().filter(|term| !term.is_empty()) {
+                *counts.entry(term.to_owned()).or_default() += 1;
+            }
+        }
+        Self(counts)
+    }
+
+    /// One a line, in alphabetical order.
+    pub fn common_words(&self) -> String {
+        let common =
+            self.0.iter().filter(|(term, count)| **count >= TEXTS_FOR_A_COMMON_WORD && words(term).eq([*term]));
+        common.map(|(word, _)| format!("{word}\n")).collect()
+    }
+}
+
+/// Gives up to `added` frequent words and emoji a token of their own, started from the mean of their old pieces.
+/// Then drops the least used pieces until `size` are left, since the token table is much of the download.
+pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) -> Result<(), Error> {
+    let tokenizer = Tokenizer::new(encoder.pieces.iter().map(String::as_str))?;
+    let mut terms = Vec::new();
+    for (term, &count) in &counts.0 {
+        let tokens = tokenizer.encode(term)?;
+        terms.push((term, count, tokens[1..tokens.len() - 1].to_vec()));
+    }
+    let is_unknown = |tokens: &[u32]| tokens.iter().any(|&token| encoder.pieces[token as usize] == SPECIAL_TOKENS[0]);
+    let gain = |term: &str, count: usize, tokens: &[u32]| match count >= TEXTS_FOR_A_TOKEN {
+        true if !term.contains(|c: char| c.is_ascii_digit()) => {
+            count * usize::from(tokens.len() > 1 || is_unknown(tokens))
+        }
+        _ => 0,
+    };
+    terms.sort_by_key(|(term, count, tokens)| Reverse(gain(term, *count, tokens)));
+    let worthy = terms.iter().take(added).take_while(|(term, count, tokens)| gain(term, *count, tokens) > 0).count();
+    let (new, old) = terms.split_at(worthy);
+
+    let mut uses: HashMap<u32, usize> = HashMap::new();
+    for (_, count, tokens) in old {
+        tokens.iter().for_each(|&token| *uses.entry(token).or_default() += count);
+    }
+    let rank = |&token: &u32| {
+        let piece = encoder.pieces[token as usize].as_str();
+        // With every ASCII character on hand, no word in Latin letters is ever unknown.
+        let needed =
+            SPECIAL_TOKENS.contains(&piece) || piece.strip_prefix("##").unwrap_or(piece).len() == 1 || piece == "http";
+        (!needed, Reverse(uses.get(&token).copied().unwrap_or(0)), piece.starts_with('[') || !piece.is_ascii())
+    };
+    let mut kept: Vec<u32> = (0..encoder.pieces.len() as u32).collect();
+    kept.sort_by_key(rank);
+    let needed = kept.partition_point(|token| !rank(token).0);
+    kept.truncate(size.saturating_sub(new.len()).max(needed));
+    kept.sort_unstable();
+
+    let (table, width) = (encoder.weights[names::TOKENS].floats(), encoder.shape.width);
+    let (mut pieces, mut values) = (Vec::new(), Vec::new());
+    let old_pieces = kept.iter().map(|token| (&encoder.pieces[*token as usize], std::slice::from_ref(token)));
+    for (piece, tokens) in old_pieces.chain(new.iter().map(|(term, _, tokens)| (*term, &tokens[..]))) {
+        pieces.push(piece.clone());
+        let sum = |column| tokens.iter().map(|&token| table[token as usize * width + column]).sum::<f32>();
+        values.extend((0..width).map(|column| sum(column) / tokens.len() as f32));
+    }
+    encoder.shape.vocabulary = pieces.len();
+    encoder.pieces = pieces;
+    encoder.weights.0.insert(names::TOKENS.into(), Matrix::float(width, values));
+    Ok(())
+}

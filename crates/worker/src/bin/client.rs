@@ -1,0 +1,50 @@
+//! The main thread's side of `tala.js`.
+
+use std::rc::Rc;
+
+use js_sys::{Array, Promise};
+use tala_pool::{Engine, Pool, Results};
+use wasm_bindgen::prelude::*;
+
+fn main() {}
+
+#[wasm_bindgen]
+pub struct Client(Rc<Pool>);
+
+#[wasm_bindgen]
+impl Client {
+    pub async fn start(folder: String, options: JsValue) -> Result<Client, JsError> {
+        let options = serde_wasm_bindgen::from_value(options).map_err(|_| {
+            JsError::new(r#"`backend` is "auto", "cpu" or "webgpu", and `workers` is a whole number from 1"#)
+        })?;
+        Ok(Self(Rc::new(Pool::start(Engine::in_folder(folder), options).await?)))
+    }
+
+    pub fn backend(&self) -> Result<JsValue, JsError> {
+        Ok(serde_wasm_bindgen::to_value(&self.0.backend())?)
+    }
+
+    pub fn classify(&self, texts: Array) -> Promise {
+        let pool = self.0.clone();
+        wasm_bindgen_futures::future_to_promise(async move {
+            let all = Array::new_with_length(texts.length());
+            let keep = |Results { start, json }| {
+                let results: Array = parse(&json).unchecked_into();
+                results.iter().zip(start as u32..).for_each(|(result, index)| all.set(index, result));
+            };
+            pool.classify(texts, keep).await.map_err(JsError::from)?;
+            Ok(all.into())
+        })
+    }
+
+    pub fn close(&self) {
+        self.0.close();
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Unlike `js_sys::JSON::parse`, it does not copy the text through wasm memory.
+    #[wasm_bindgen(js_namespace = JSON)]
+    fn parse(json: &JsValue) -> JsValue;
+}

@@ -1,0 +1,83 @@
+//! Builds the engine: the workers' wasm modules with their scripts, and the model.
+
+use std::path::Path;
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+use xshell::cmd;
+
+use crate::{
+    site::Finish,
+    tools::{Tools, WASM},
+};
+
+/// One binary of `tala-worker`, with one set of features.
+pub struct Module {
+    pub name: &'static str,
+    pub binary: &'static str,
+    pub features: &'static str,
+}
+
+pub const SHIPPED: [Module; 4] = [
+    Module { name: "client", binary: "client", features: "client" },
+    Module { name: "cpu", binary: "screen", features: "screen" },
+    Module { name: "cpu-relaxed", binary: "screen", features: "relaxed-simd" },
+    Module { name: "webgpu", binary: "screen", features: "webgpu" },
+];
+
+pub const FOR_TESTS: [Module; 3] = [
+    Module { name: "cpu", binary: "check", features: "screen" },
+    Module { name: "cpu-relaxed", binary: "check", features: "relaxed-simd" },
+    Module { name: "webgpu", binary: "check", features: "webgpu" },
+];
+
+/// Writes the engine into `site`, in a folder named for its contents so that no cache can mix two builds. Returns that name.
+pub fn build(tools: &Tools, site: &Path, finish: Finish) -> Result<String> {
+    let sh = &tools.sh;
+    let folder = sh.create_dir(site.join("engine"))?;
+    for module in &SHIPPED {
+        module.build(tools, &folder, finish)?;
+    }
+    for file in sh.read_dir("models")?.into_iter().filter(|file| file.extension().is_some_and(|kind| kind != "md")) {
+        sh.copy_file(file, &folder)?;
+    }
+    let mut hash = Sha256::new();
+    for file in sh.read_dir(&folder)? {
+        hash.update(sh.read_binary_file(file)?);
+    }
+    let name = format!("engine-{:.12x}", hash.finalize());
+    std::fs::rename(folder, site.join(&name))?;
+    Ok(name)
+}
+
+impl Module {
+    /// Writes `{name}.wasm` and `{name}.js`.
+    pub fn build(&self, tools: &Tools, folder: &Path, finish: Finish) -> Result<()> {
+        let (sh, Self { name, binary, features }) = (&tools.sh, self);
+        cmd!(
+            sh,
+            "cargo build --profile web --target {WASM} --package tala-worker --bin {binary} --features {features}"
+        )
+        .run()?;
+        let built = tools.target.join(WASM).join("web").join(binary).with_extension("wasm");
+
+        // Binding and optimizing are slow, so their output is kept until their input changes.
+        let kept = tools.target.join("modules").join(format!("{binary}-{name}-{finish:?}"));
+        let (stamp, input) = (kept.join("input"), format!("{:x}", Sha256::digest(sh.read_binary_file(&built)?)));
+        let (wasm, script) = (kept.join(format!("{name}_bg.wasm")), kept.join(format!("{name}.js")));
+        let in_worker = *binary != "client";
+        if sh.read_file(&stamp).ok().as_ref() != Some(&input) {
+            // Classic workers also start from a file:// page, where module workers do not.
+            let kind = if in_worker { "no-modules" } else { "web" };
+            cmd!(sh, "wasm-bindgen {built} --target {kind} --no-typescript --out-name {name} --out-dir {kept}")
+                .quiet()
+                .run()?;
+            finish.optimize(tools, &wasm)?;
+            sh.write_file(stamp, input)?;
+        }
+        sh.copy_file(wasm, folder.join(format!("{name}.wasm")))?;
+        let glue = sh.read_file(script)?.replace(&format!("{name}_bg.wasm"), &format!("{name}.wasm"));
+        let tail = if in_worker { sh.read_file("crates/worker/worker.js")? } else { String::new() };
+        Ok(sh.write_file(folder.join(format!("{name}.js")), glue + &tail)?)
+    }
+}

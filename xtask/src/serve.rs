@@ -1,0 +1,58 @@
+//! Serves a folder on the loopback address, with no special headers, as any static host would.
+
+use std::{
+    fs::File,
+    path::{Component, Path},
+    thread,
+};
+
+use anyhow::{Result, anyhow};
+use tiny_http::{Header, Request, Response, Server};
+
+/// Until it is stopped.
+pub fn serve(folder: &Path, port: u16) -> Result<()> {
+    let (server, url) = listen(port)?;
+    println!("Tala is at {url}");
+    answer_all(&server, folder);
+    Ok(())
+}
+
+/// On a free port, until xtask ends. Returns its URL.
+pub fn in_background(folder: &Path) -> Result<String> {
+    let ((server, url), folder) = (listen(0)?, folder.to_owned());
+    thread::spawn(move || answer_all(&server, &folder));
+    Ok(url)
+}
+
+fn listen(port: u16) -> Result<(Server, String)> {
+    let server = Server::http(("127.0.0.1", port)).map_err(|cause| anyhow!("cannot listen on port {port}: {cause}"))?;
+    let url = format!("http://{}/", server.server_addr());
+    Ok((server, url))
+}
+
+fn answer_all(server: &Server, folder: &Path) {
+    thread::scope(|scope| {
+        for request in server.incoming_requests() {
+            // An error here is a browser that has gone away.
+            scope.spawn(|| answer(request, folder).ok());
+        }
+    });
+}
+
+fn answer(request: Request, folder: &Path) -> std::io::Result<()> {
+    let relative = Path::new(request.url().split('?').next().unwrap_or_default().trim_start_matches('/'));
+    let inside = relative.components().all(|part| matches!(part, Component::Normal(_)));
+    let mut path = folder.join(relative);
+    if path.is_dir() {
+        path.push("index.html");
+    }
+    match File::open(&path) {
+        Ok(file) if inside => {
+            let kind = mime_guess::from_path(path).first_or_octet_stream();
+            let header = Header::from_bytes("Content-Type", kind.as_ref()).expect("a MIME type is ASCII");
+            // Without chunks there is a Content-Length, which download progress needs.
+            request.respond(Response::from_file(file).with_header(header).with_chunked_threshold(usize::MAX))
+        }
+        _ => request.respond(Response::empty(404)),
+    }
+}
