@@ -36,6 +36,8 @@ export interface Classification {
   unsure?: Evidence[];
   /** Why the text was not read. */
   reason?: "no_words" | "language";
+  /** The language of a text that was read. Taglish counts as Filipino. */
+  language?: "en" | "fil";
 }
 
 export interface Options {

@@ -7,10 +7,11 @@ let ready;
 
 /** @type {typeof import("./tala.d.ts").createScreener} */
 export async function createScreener({ backend = "auto", workers } = {}) {
-  await (ready ??= init().catch((error) => {
+  ready ??= init().catch((error) => {
     ready = undefined;
     throw error;
-  }));
+  });
+  await ready;
   const client = await Client.start(new URL("./__ENGINE__/", import.meta.url).href, { backend, workers });
   return {
     get backend() {

@@ -19,10 +19,7 @@ impl Finish {
     pub fn optimize(self, tools: &Tools, wasm: &Path) -> Result<()> {
         if self == Self::Dist {
             tools.wasm_opt()?;
-            // Stripped modules do not list their features. Enabling one only lets wasm-opt read it.
-            let features = "simd relaxed-simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types";
-            let features = features.split(' ').map(|feature| format!("--enable-{feature}"));
-            cmd!(tools.sh, "wasm-opt -O2 {features...} {wasm} -o {wasm}").quiet().run()?;
+            cmd!(tools.sh, "wasm-opt -O2 {wasm} -o {wasm}").quiet().run()?;
         }
         Ok(())
     }

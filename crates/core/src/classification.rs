@@ -27,6 +27,15 @@ pub enum Unread {
     Language,
 }
 
+/// The language of a post that was read. Taglish counts as Filipino.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Written {
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "fil")]
+    Filipino,
+}
+
 /// The passage that raised a flag, exactly as it stands in the post.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -88,6 +97,8 @@ pub struct Classification {
     pub unsure: Vec<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Unread>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Written>,
 }
 
 impl Classification {
@@ -101,6 +112,7 @@ impl Classification {
             evidence: Vec::new(),
             unsure: Vec::new(),
             reason: Some(reason),
+            language: None,
         }
     }
 

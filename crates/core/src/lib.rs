@@ -1,13 +1,15 @@
 //! The plain data that every part of Tala shares. Nothing here touches a model, a file or a browser.
 
 mod classification;
+pub mod crisis;
 pub mod findings;
 pub mod import;
 pub mod messages;
 mod post;
 pub mod questionnaire;
+pub mod review;
 mod symptom;
 
-pub use classification::{Classification, Evidence, GroupScores, Status, Unread};
+pub use classification::{Classification, Evidence, GroupScores, Status, Unread, Written};
 pub use post::{Post, Time};
 pub use symptom::{Group, Symptom, UnknownSymptom};

@@ -47,12 +47,11 @@ impl Linear {
     pub fn apply(&self, rows: &[f32], activation: Activation) -> Vec<f32> {
         let (inputs, outputs) = (self.inputs, self.scales.len());
         let count = rows.len() / inputs;
-        let mut result = Vec::with_capacity(count * outputs);
+        let mut result = vec![0.0; count * outputs];
         let mut levels: Vec<Level> = vec![0; BLOCK_ROWS.min(count) * inputs];
-        let mut sums = vec![0; BLOCK_ROWS.min(count) * outputs];
         let mut ranges = [Range::default(); BLOCK_ROWS];
-        for block in rows.chunks(BLOCK_ROWS * inputs) {
-            let (levels, sums) = (&mut levels[..block.len()], &mut sums[..block.len() / inputs * outputs]);
+        for (block, result) in rows.chunks(BLOCK_ROWS * inputs).zip(result.chunks_mut(BLOCK_ROWS * outputs)) {
+            let (levels, sums) = (&mut levels[..block.len()], bytemuck::cast_slice_mut(result));
             vectorized!({
                 let rows = block.chunks_exact(inputs).zip(levels.chunks_exact_mut(inputs));
                 for ((row, levels), range) in rows.zip(&mut ranges) {
@@ -68,7 +67,6 @@ impl Linear {
                     }
                 }
             });
-            result.extend_from_slice(bytemuck::cast_slice(sums));
         }
         result
     }

@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 
 use serde::{Deserialize, Serialize};
-use tala_core::{Classification, Evidence, GroupScores, Status, Symptom, Unread};
+use tala_core::{Classification, Evidence, GroupScores, Status, Symptom, Unread, Written};
 
 /// A passage has at most this many symptoms besides `suicidal`, as in the labelling guide.
 const MOST_SYMPTOMS: usize = 3;
@@ -64,6 +64,7 @@ pub struct Scored {
     pub passages: Vec<ScoredPassage>,
     /// Why finding nothing would not mean "no symptom".
     pub unread: Option<Unread>,
+    pub language: Written,
 }
 
 struct Found<'a> {
@@ -121,6 +122,7 @@ impl Scored {
             evidence,
             unsure,
             reason: None,
+            language: Some(self.language),
         }
     }
 }
@@ -175,7 +177,7 @@ mod tests {
     }
 
     fn classify(passages: Vec<ScoredPassage>, unread: Option<Unread>) -> Classification {
-        Scored { passages, unread }.classify(TEXT, &THRESHOLDS)
+        Scored { passages, unread, language: Written::English }.classify(TEXT, &THRESHOLDS)
     }
 
     fn quotes(evidence: &[Evidence]) -> Vec<(Symptom, &str)> {

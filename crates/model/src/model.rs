@@ -19,7 +19,7 @@ pub struct Model {
     pub probe: Probe,
     /// The word pieces, one a line, in the order of the token table.
     pub vocabulary: String,
-    /// Common English and Filipino words, one a line.
+    /// Common English and Filipino words, one a line, the Filipino ones marked.
     pub words: String,
     pub weights: Weights,
 }

@@ -41,13 +41,13 @@ impl<O: Operators> Screener<O> {
         let readings = texts.iter().map(|text| self.reader.read(text.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let passages = readings.iter().flat_map(|reading| &reading.passages).map(|passage| &passage.tokens[..]);
         let mut logits = self.logits(passages).await?.into_iter();
-        let scored = |Reading { passages, unread }| {
+        let scored = |Reading { passages, unread, language }| {
             let passages = passages.into_iter().zip(logits.by_ref()).map(|(passage, logits)| ScoredPassage {
                 span: passage.span,
                 foreign: passage.foreign,
                 scores: Scores::from_logits(logits),
             });
-            Scored { passages: passages.collect(), unread }
+            Scored { passages: passages.collect(), unread, language }
         };
         Ok(readings.into_iter().map(scored).collect())
     }

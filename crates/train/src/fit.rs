@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     fs,
     io::IsTerminal,
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -52,8 +52,7 @@ struct State {
 impl Run<'_> {
     /// Trains from `start`, or from where the same run was stopped.
     pub fn fit(&self, start: Weights) -> Result<Weights, Error> {
-        let plain = Plain { gelu, ..Plain::new(self.device.clone().autodiff()) };
-        let path = self.folder.join(format!("{}-{}.safetensors", self.name, self.fingerprint(&start)));
+        let (plain, path) = (self.operators(), self.checkpoint(&start));
         let saved = match path.exists() {
             true => Weights::from_bytes(&fs::read(&path).in_file(&path)?).in_file(&path)?,
             false => start,
@@ -80,14 +79,18 @@ impl Run<'_> {
         Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(tensor))).collect())
     }
 
-    fn fingerprint(&self, start: &Weights) -> String {
+    fn operators(&self) -> Plain {
+        Plain { gelu, ..Plain::new(self.device.clone().autodiff()) }
+    }
+
+    fn checkpoint(&self, start: &Weights) -> PathBuf {
         let mut bytes = start.to_bytes();
         bytes.extend(self.learning_rate.to_le_bytes());
         for Step { batch, targets } in self.steps {
             bytes.extend(bytemuck::cast_slice(batch.tokens()));
             bytes.extend(targets.iter().flat_map(|target| target.0).flat_map(f32::to_le_bytes));
         }
-        tala_model::Manifest::hash(&bytes)
+        self.folder.join(format!("{}-{}.safetensors", self.name, tala_model::Manifest::hash(&bytes)))
     }
 
     fn step(&self, state: &mut State, plain: &Plain) -> Result<f32, Error> {
@@ -179,5 +182,36 @@ impl State {
         let partial = path.with_extension("partial");
         fs::write(&partial, all.to_bytes()).in_file(&partial)?;
         fs::rename(&partial, path).in_file(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Encoder;
+
+    #[test]
+    fn a_resumed_run_ends_where_an_unbroken_one_does() {
+        let [unbroken, broken] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let Encoder { shape, weights, .. } = Encoder::load("tests/fixtures/tiny-bert", unbroken.path()).unwrap();
+        let step = |token| Step {
+            batch: [&[2, token, 3][..], &[2, 3]].into_iter().collect(),
+            targets: vec![Scores([1.0; Scores::COUNT]), Scores::default()],
+        };
+        let (steps, device) = (Vec::from_iter((5..15).map(step)), Device::flex());
+        let run =
+            |folder| Run { name: "test", shape: &shape, steps: &steps, learning_rate: 0.01, device: &device, folder };
+        let expected = run(unbroken.path()).fit(weights.clone()).unwrap();
+
+        // Steps that are done are not read again, so the second half runs against a spoiled first half.
+        let mut state = State::new(weights.clone(), &device);
+        for _ in 0..5 {
+            run(broken.path()).step(&mut state, &run(broken.path()).operators()).unwrap();
+        }
+        let spoiled = Vec::from_iter((20..25).chain(10..15).map(step));
+        let resumed = Run { steps: &spoiled, ..run(broken.path()) };
+        state.save(&resumed.checkpoint(&weights)).unwrap();
+        assert!(resumed.fit(weights.clone()).unwrap() == expected);
+        assert!(expected != weights);
     }
 }

@@ -103,7 +103,7 @@ impl Recipe {
             let last = encoder.shape.layers - 1;
             return Err(Error::Settings(format!("--layers names layer {layer}, but {} has 0 to {last}", self.base)));
         }
-        let counts = vocabulary::Counts::new(examples.iter().map(|example| example.text.as_str()));
+        let counts = vocabulary::Counts::new(&examples);
         vocabulary::adapt(&mut encoder, &counts, self.added_words, self.vocabulary)?;
         let words = counts.common_words();
 

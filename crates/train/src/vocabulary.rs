@@ -2,43 +2,67 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
 };
 
 use tala_model::{
     Matrix, names,
-    text::{SPECIAL_TOKENS, Tokenizer, normalize, words},
+    text::{FILIPINO_MARK, SPECIAL_TOKENS, Tokenizer, normalize, words},
 };
 
-use crate::{Error, base::Encoder};
+use crate::{Error, base::Encoder, data::Example};
 
 /// A word gets a token of its own only if this many texts hold it, which also keeps rare names out.
 const TEXTS_FOR_A_TOKEN: usize = 5;
 const TEXTS_FOR_A_COMMON_WORD: usize = 4;
+/// A word is Filipino when the texts marked so hold it this many times more often than the others do.
+const FILIPINO_RATIO: usize = 30;
+
+#[derive(Clone, Copy, Default)]
+struct Texts {
+    all: usize,
+    filipino: usize,
+}
+
+impl Texts {
+    fn add(&mut self, example: &Example) {
+        self.all += 1;
+        self.filipino += usize::from(["fil", "tl"].contains(&example.language.as_str()));
+    }
+}
 
 /// How many texts hold each normalized word or emoji.
-pub struct Counts(BTreeMap<String, usize>);
+#[derive(Default)]
+pub struct Counts {
+    terms: BTreeMap<String, Texts>,
+    total: Texts,
+}
 
 impl Counts {
-    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let mut counts = BTreeMap::new();
-        for text in texts {
-            let normal = normalize(text);
-            let mut terms: Vec<_> = normal.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).collect();
-            terms.sort_unstable();
-            terms.dedup();
+    pub fn new(examples: &[Example]) -> Self {
+        let mut counts = Self::default();
+        for example in examples {
+            let normal = normalize(&example.text);
+            let terms: BTreeSet<_> = normal.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).collect();
             for term in terms.into_iter().filter(|term| !term.is_empty()) {
-                *counts.entry(term.to_owned()).or_default() += 1;
+                counts.terms.entry(term.to_owned()).or_default().add(example);
             }
+            counts.total.add(example);
         }
-        Self(counts)
+        counts
     }
 
     /// One a line, in alphabetical order.
     pub fn common_words(&self) -> String {
-        let common =
-            self.0.iter().filter(|(term, count)| **count >= TEXTS_FOR_A_COMMON_WORD && words(term).eq([*term]));
-        common.map(|(word, _)| format!("{word}\n")).collect()
+        let line = |(word, texts): (&String, &Texts)| {
+            let (others, all_others) = (texts.all - texts.filipino, self.total.all - self.total.filipino);
+            let filipino =
+                texts.filipino > 0 && texts.filipino * all_others >= FILIPINO_RATIO * others * self.total.filipino;
+            format!("{word}{}\n", if filipino { FILIPINO_MARK } else { "" })
+        };
+        let is_common =
+            |(term, texts): &(&String, &Texts)| texts.all >= TEXTS_FOR_A_COMMON_WORD && words(term).eq([*term]);
+        self.terms.iter().filter(is_common).map(line).collect()
     }
 }
 
@@ -47,9 +71,9 @@ impl Counts {
 pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) -> Result<(), Error> {
     let tokenizer = Tokenizer::new(encoder.pieces.iter().map(String::as_str))?;
     let mut terms = Vec::new();
-    for (term, &count) in &counts.0 {
+    for (term, texts) in &counts.terms {
         let tokens = tokenizer.encode(term)?;
-        terms.push((term, count, tokens[1..tokens.len() - 1].to_vec()));
+        terms.push((term, texts.all, tokens[1..tokens.len() - 1].to_vec()));
     }
     let is_unknown = |tokens: &[u32]| tokens.iter().any(|&token| encoder.pieces[token as usize] == SPECIAL_TOKENS[0]);
     let gain = |term: &str, count: usize, tokens: &[u32]| match count >= TEXTS_FOR_A_TOKEN {

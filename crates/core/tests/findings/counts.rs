@@ -31,6 +31,7 @@ fn classified(index: usize, time: Time, status: Status, symptoms: &[Symptom], un
             evidence: passages(symptoms),
             unsure: passages(unsure),
             reason: None,
+            language: None,
         },
     };
     Observation::new(index, &Post { text: "a passage".into(), time }, &classification)

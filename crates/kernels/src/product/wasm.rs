@@ -13,6 +13,9 @@ const DEPTH: usize = 4 / size_of::<Level>();
 /// A tile of sums stays in registers, of which x86 leaves a browser about fourteen.
 const TILE_ROWS: usize = 4;
 const TILE_COLUMNS: usize = 8;
+/// A strip's weights stay in the nearest cache while the rows pass by.
+const STRIP_TILES: usize = 8;
+const STRIP_COLUMNS: usize = STRIP_TILES * TILE_COLUMNS;
 
 /// For each column of a tile, `DEPTH` weights.
 type Step = [[i8; DEPTH]; TILE_COLUMNS];
@@ -34,40 +37,51 @@ impl Product {
     }
 
     pub(crate) fn multiply(&self, levels: &[Level], sums: &mut [i32]) {
-        let rows = levels.len() / self.inputs;
-        let outputs = sums.len() / rows;
-        let row = |index: usize| &levels[index * self.inputs..][..self.inputs];
-        for (column, panel) in (0..).step_by(TILE_COLUMNS).zip(self.steps.chunks_exact(self.inputs / DEPTH)) {
-            for first in (0..rows).step_by(TILE_ROWS) {
-                // A short last tile repeats its last row.
-                let indices: [usize; TILE_ROWS] = std::array::from_fn(|offset| (first + offset).min(rows - 1));
-                for (index, tile_row) in indices.into_iter().zip(tile(panel, indices.map(row))) {
-                    sums[index * outputs + column..][..TILE_COLUMNS].copy_from_slice(bytemuck::cast_slice(&tile_row));
+        let (inputs, outputs) = (self.inputs, self.steps.len() * size_of::<Step>() / self.inputs);
+        for (strip, first_column) in self.steps.chunks(STRIP_TILES * inputs / DEPTH).zip((0..).step_by(STRIP_COLUMNS)) {
+            for (levels, sums) in levels.chunks(TILE_ROWS * inputs).zip(sums.chunks_mut(TILE_ROWS * outputs)) {
+                let sums = &mut sums[first_column..];
+                match levels.len() / inputs {
+                    TILE_ROWS => tiles::<TILE_ROWS>(strip, levels, sums, outputs),
+                    rest => (0..rest).for_each(|row| {
+                        tiles::<1>(strip, &levels[row * inputs..][..inputs], &mut sums[row * outputs..], outputs);
+                    }),
                 }
             }
         }
     }
 }
 
+/// `ROWS` rows by one strip of columns. The rows of `sums` lie `stride` apart.
 #[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
-fn tile(panel: &[Step], rows: [&[Level]; TILE_ROWS]) -> [[v128; 2]; TILE_ROWS] {
-    assert!(rows.iter().all(|row| row.len() == panel.len() * DEPTH));
-    let mut sums = [[i32x4_splat(0); 2]; TILE_ROWS];
-    for (index, step) in panel.iter().enumerate() {
-        let weights = load(step);
-        for (sums, row) in sums.iter_mut().zip(rows) {
-            // SAFETY: the assertion above puts `DEPTH` levels, four bytes, at each index. Wasm loads need no alignment.
-            let levels = unsafe { v128_load32_splat(row.as_ptr().add(index * DEPTH).cast()) };
-            for (sum, weights) in sums.iter_mut().zip(weights) {
-                #[cfg(feature = "relaxed-simd")]
-                let next = i32x4_relaxed_dot_i8x16_i7x16_add(weights, levels, *sum);
-                #[cfg(not(feature = "relaxed-simd"))]
-                let next = i32x4_add(i32x4_dot_i16x8(weights, levels), *sum);
-                *sum = next;
+#[inline(never)]
+fn tiles<const ROWS: usize>(strip: &[Step], levels: &[Level], sums: &mut [i32], stride: usize) {
+    let inputs = levels.len() / ROWS;
+    for (panel, column) in strip.chunks_exact(inputs / DEPTH).zip((0..).step_by(TILE_COLUMNS)) {
+        let mut tile = [[i32x4_splat(0); 2]; ROWS];
+        for (index, step) in panel.iter().enumerate() {
+            let weights = load(step);
+            for (row, sums) in tile.iter_mut().enumerate() {
+                // SAFETY: `index * DEPTH + DEPTH <= inputs`, so these four bytes are in the row. No alignment is needed.
+                let levels = unsafe { v128_load32_splat(levels.as_ptr().add(row * inputs + index * DEPTH).cast()) };
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    #[cfg(feature = "relaxed-simd")]
+                    let next = i32x4_relaxed_dot_i8x16_i7x16_add(weights, levels, *sum);
+                    #[cfg(not(feature = "relaxed-simd"))]
+                    let next = i32x4_add(i32x4_dot_i16x8(weights, levels), *sum);
+                    *sum = next;
+                }
+            }
+        }
+        for (row, halves) in tile.into_iter().enumerate() {
+            let target = sums[row * stride + column..][..TILE_COLUMNS].as_mut_ptr().cast::<v128>();
+            // SAFETY: the slice above is two vectors long. No alignment is needed.
+            unsafe {
+                v128_store(target, halves[0]);
+                v128_store(target.add(1), halves[1]);
             }
         }
     }
-    sums
 }
 
 #[cfg(feature = "relaxed-simd")]

@@ -5,14 +5,18 @@
 
 use std::collections::HashMap;
 
+use tala_core::Written;
 use whatlang::Lang;
 
 use super::words;
 
+/// Follows a Filipino word on its line of the word list.
+pub const FILIPINO_MARK: &str = " fil";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     NoWords,
-    Covered,
+    Covered(Written),
     /// Foreign, with enough covered words in it that they may say something.
     Mixed,
     Foreign,
@@ -20,7 +24,8 @@ pub enum Language {
 
 #[derive(Clone, Copy)]
 enum Word {
-    Covered,
+    English,
+    Filipino,
     Foreign,
 }
 
@@ -30,11 +35,15 @@ impl Lexicon {
     pub fn new(covered: &str) -> Self {
         let foreign = include_str!("foreign_words.txt").lines().filter(|line| !line.starts_with('#'));
         let foreign = foreign.flat_map(str::split_whitespace).map(|word| (word.into(), Word::Foreign));
-        Self(covered.lines().map(|word| (word.into(), Word::Covered)).chain(foreign).collect())
+        let entry = |line: &str| match line.strip_suffix(FILIPINO_MARK) {
+            Some(word) => (word.into(), Word::Filipino),
+            None => (line.into(), Word::English),
+        };
+        Self(covered.lines().map(entry).chain(foreign).collect())
     }
 
     pub fn judge(&self, normal: &str) -> Language {
-        let (mut covered, mut foreign, mut unknown) = (0, 0, 0);
+        let (mut english, mut filipino, mut foreign, mut unknown) = (0, 0, 0, 0);
         let (mut latin_letters, mut other_letters) = (0, 0);
         for word in words(normal) {
             let letters = word.chars().count();
@@ -44,7 +53,8 @@ impl Lexicon {
             other_letters += if letters > 1 { letters - latin } else { 0 };
             match self.0.get(word) {
                 _ if letters == 1 && word != "i" => {}
-                Some(Word::Covered) => covered += 1,
+                Some(Word::English) => english += 1,
+                Some(Word::Filipino) => filipino += 1,
                 Some(Word::Foreign) => foreign += 1,
                 None => unknown += 1,
             }
@@ -52,13 +62,15 @@ impl Lexicon {
         if latin_letters + other_letters == 0 {
             return Language::NoWords;
         }
+        let covered = english + filipino;
         let all = covered + foreign + unknown;
         let is_foreign = other_letters > latin_letters
             || (foreign >= 2 && 3 * foreign + unknown >= covered)
             || (foreign == 1 && foreign + unknown >= covered)
             || (all >= 4 && unknown > covered && detected_as_foreign(normal, unknown >= 3 * covered));
         match is_foreign {
-            false => Language::Covered,
+            false if 4 * filipino > english => Language::Covered(Written::Filipino),
+            false => Language::Covered(Written::English),
             true if covered >= 3 => Language::Mixed,
             true => Language::Foreign,
         }

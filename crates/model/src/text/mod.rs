@@ -7,9 +7,10 @@ mod tokenizer;
 
 use std::ops::Range;
 
+pub use language::FILIPINO_MARK;
 use language::{Language, Lexicon};
 pub use normalize::{normalize, words};
-use tala_core::Unread;
+use tala_core::{Unread, Written};
 pub use tokenizer::{SPECIAL_TOKENS, Tokenizer};
 
 use crate::Error;
@@ -26,6 +27,7 @@ pub struct Reading {
     pub passages: Vec<Passage>,
     /// Set when the post has no words, or too many in a language that is not covered.
     pub unread: Option<Unread>,
+    pub language: Written,
 }
 
 pub struct Reader {
@@ -42,7 +44,7 @@ impl Reader {
     /// Covers all of `text`, however long.
     pub fn read(&self, text: &str) -> Result<Reading, Error> {
         let mut passages = Vec::new();
-        let (mut covered_letters, mut foreign_letters) = (0, 0);
+        let (mut covered_letters, mut filipino_letters, mut foreign_letters) = (0, 0, 0);
         let mut spans = passages::split(text);
         spans.reverse();
         while let Some(span) = spans.pop() {
@@ -58,7 +60,10 @@ impl Reader {
             let language = self.lexicon.judge(&normal);
             match language {
                 Language::NoWords => continue,
-                Language::Covered => covered_letters += normal.len(),
+                Language::Covered(written) => {
+                    covered_letters += normal.len();
+                    filipino_letters += if written == Written::Filipino { normal.len() } else { 0 };
+                }
                 Language::Mixed | Language::Foreign => foreign_letters += normal.len(),
             }
             if language != Language::Foreign {
@@ -70,6 +75,7 @@ impl Reader {
         } else {
             (covered_letters == 0).then_some(Unread::NoWords)
         };
-        Ok(Reading { passages, unread })
+        let language = if 3 * filipino_letters > covered_letters { Written::Filipino } else { Written::English };
+        Ok(Reading { passages, unread, language })
     }
 }
