@@ -1,1 +1,22 @@
-fn main() {}
+//! Tala's page. [`state`] holds everything that it knows, and [`views`] show it.
+
+mod browser;
+mod charts;
+mod files;
+mod importer;
+mod job;
+mod parts;
+mod samples;
+mod screener;
+mod shell;
+mod state;
+mod text;
+mod ui;
+mod views;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    // Made before any view, so that no view owns the state and disposes of it.
+    std::sync::LazyLock::force(&state::STATE);
+    shell::mount();
+}

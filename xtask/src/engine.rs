@@ -18,7 +18,8 @@ pub struct Module {
     pub features: &'static str,
 }
 
-pub const SHIPPED: [Module; 4] = [
+pub const SHIPPED: [Module; 5] = [
+    Module { name: "import", binary: "import", features: "import" },
     Module { name: "client", binary: "client", features: "client" },
     Module { name: "cpu", binary: "screen", features: "screen" },
     Module { name: "cpu-relaxed", binary: "screen", features: "relaxed-simd" },

@@ -1,0 +1,11 @@
+//! Pieces that more than one view shows.
+
+pub mod help;
+pub mod paste;
+pub mod phrases;
+pub mod post;
+pub mod progress;
+pub mod question;
+pub mod receipt;
+pub mod score;
+mod why;

@@ -1,0 +1,73 @@
+//! Findings in words.
+
+use tala_core::findings::{Change, Comparison, Count, NotEnough, Sample, Share, Stretch, Topic};
+
+use crate::text::{language, t, tf, tn};
+
+/// "3 of 40 posts, on 2 days"
+pub fn share(Share { flagged, counted }: Share) -> String {
+    let posts = tn("count.of_posts", counted.posts as usize, &[("some", &language().number(flagged.posts as usize))]);
+    on_days(posts, flagged.days)
+}
+
+fn count(Count { posts, days }: Count) -> String {
+    on_days(tn("count.posts", posts as usize, &[]), days)
+}
+
+fn on_days(posts: String, days: u32) -> String {
+    if days == 0 { posts } else { tn("count.on_days", days as usize, &[("posts", &posts)]) }
+}
+
+/// "8%", or a dash where there were no posts.
+pub fn rate(share: Share) -> String {
+    share.rate().map_or("–".into(), |rate| language().percent(rate))
+}
+
+/// A topic within a sentence.
+pub fn topic(topic: Topic) -> String {
+    match topic {
+        Topic::Any => t("count.symptoms").into(),
+        Topic::Group(group) => format!("“{}”", language().group(group)),
+    }
+}
+
+pub fn topics(topics: &[Topic]) -> String {
+    let groups = Vec::from_iter(topics.iter().filter(|&&named| named != Topic::Any).map(|&named| topic(named)));
+    if groups.is_empty() { topic(Topic::Any) } else { language().list(&groups) }
+}
+
+pub fn not_enough(NotEnough { of, have, need }: NotEnough) -> String {
+    let of = t(match of {
+        Sample::Posts => "enough.posts",
+        Sample::DatedPosts => "enough.dated",
+        Sample::PostsWithAnHour => "enough.hour",
+        Sample::PostsBefore => "enough.before",
+        Sample::PostsAfter => "enough.after",
+    });
+    tf("enough.not", &[("of", &of), ("need", &count(need)), ("have", &count(have))])
+}
+
+pub fn stretch(stretch: &Stretch) -> String {
+    let [first, last] = [stretch.first, stretch.last].map(|date| language().date(date));
+    let [during, usual] = [stretch.during, stretch.usual].map(rate);
+    tf(
+        "change.stretch",
+        &[("topic", &topic(stretch.topic)), ("first", &first), ("last", &last), ("during", &during), ("usual", &usual)],
+    )
+}
+
+/// What clearly differs in the later period, which `period` names, or that nothing does.
+pub fn changes(comparison: &Comparison, period: &str) -> Option<String> {
+    let changes = comparison.changes.found()?;
+    let sentences = [(Change::Higher, "change.higher"), (Change::Lower, "change.lower")].map(|(direction, key)| {
+        let changed =
+            Vec::from_iter(changes.iter().filter(|(_, change)| **change == direction).map(|(topic, _)| topic));
+        (!changed.is_empty()).then(|| tf(key, &[("period", &period), ("topics", &topics(&changed))]))
+    });
+    let sentences = Vec::from_iter(sentences.into_iter().flatten());
+    Some(if sentences.is_empty() { tf("change.unclear", &[("period", &period)]) } else { sentences.join(" ") })
+}
+
+pub fn age(days: u32) -> String {
+    if days == 0 { t("change.newest_today").into() } else { tn("change.newest", days as usize, &[]) }
+}

@@ -1,0 +1,204 @@
+//! A list of posts, and one post with its flags. Nothing else shows a scored post's words, so that the fold on
+//! mentions of death or self-harm holds everywhere.
+
+use leptos::prelude::*;
+use tala_core::{Evidence, Status, Symptom, Unread, findings::Corrections};
+
+use super::why;
+use crate::{
+    state::{Row, STATE},
+    text::{language, t, tn},
+    ui::*,
+};
+
+/// A list shows one page at a time, however many posts it has.
+const PAGE: usize = 10;
+/// The characters of a long post that show at first.
+const START: usize = 320;
+
+pub fn list(rows: impl Fn() -> Vec<Row> + Send + Sync + 'static) -> AnyView {
+    list_of(Memo::new(move |_| rows()))
+}
+
+pub fn list_of(rows: Memo<Vec<Row>>) -> AnyView {
+    let wanted = RwSignal::new(0);
+    let pages = Memo::new(move |_| rows.read().len().div_ceil(PAGE));
+    let page = move || wanted.get().min(pages.get().saturating_sub(1));
+    let shown = move || Vec::from_iter(rows.read().iter().skip(page() * PAGE).take(PAGE).cloned());
+    let top = NodeRef::<leptos::html::Ul>::new();
+    let turn = move |label, step: isize| {
+        button("secondary", t(label), move || {
+            wanted.set(untrack(page).saturating_add_signed(step).min(pages.get_untracked().saturating_sub(1)));
+            top.get_untracked().inspect(|top| drop(top.focus())).inspect(|top| top.scroll_into_view());
+        })
+    };
+    let pager = move || {
+        let place = tn("post.page", page() + 1, &[("pages", &language().number(pages.get()))]);
+        block(
+            "pager",
+            vec![
+                when(page() > 0, || turn("post.previous", -1)),
+                span("muted", place),
+                when(page() + 1 < pages.get(), || turn("post.next", 1)),
+            ],
+        )
+    };
+    all([
+        view! {
+            <ul class="posts" tabindex="-1" node_ref=top>
+                <For each=shown key=|row| row.id children=|row| item(card(row)) />
+            </ul>
+        }
+        .into_any(),
+        live(move || when(pages.get() > 1, pager)),
+    ])
+}
+
+fn card(row: Row) -> AnyView {
+    let row = StoredValue::new(row);
+    let (unfolded, whole) = (RwSignal::new(false), RwSignal::new(false));
+    let state = Memo::new(move |_| {
+        STATE.reading.corrected.track();
+        row.with_value(|row| (row.corrections(), row.is_sensitive()))
+    });
+    let is_sensitive = move || state.get().1;
+    let is_shown = Signal::derive(move || unfolded.get() || !is_sensitive());
+
+    let text = move || {
+        let row = row.read_value();
+        let cut = row.text().char_indices().nth(START).map(|(end, _)| end);
+        let shown = cut.filter(|_| !whole.get()).map_or(row.text().into(), |end| format!("{}…", &row.text()[..end]));
+        let more = || {
+            button("link", t(if whole.get() { "post.less" } else { "post.whole" }), move || {
+                whole.set(!whole.get_untracked())
+            })
+        };
+        all([words("", vec![plain(shown)]), when(cut.is_some(), more)])
+    };
+    let unfold = move || {
+        let label = live(move || plain(t(if unfolded.get() { "post.hide" } else { "post.show" })));
+        block("folded", vec![span("", t("post.folded")), toggle("link opens", label, unfolded)])
+    };
+    let flags = move || flags(&row.read_value(), state.get().0);
+    let flags = view! {
+        <For each=flags key=|flag| (flag.symptom, flag.passages.len()) children=move |flag| flag_view(row, flag, state, is_shown) />
+    };
+    let content = vec![
+        p("when", language().time(row.read_value().time)),
+        show(is_sensitive, unfold),
+        live(move || when(is_shown.get(), text)),
+        unread(&row.read_value()),
+        flags.into_any(),
+        add(row),
+    ];
+    view! { <div class="post" class:sensitive=is_sensitive>{content}</div> }.into_any()
+}
+
+fn unread(row: &Row) -> AnyView {
+    let Some(result) = row.result() else { return nothing() };
+    match result.reason {
+        Some(Unread::NoWords) => p("muted", t("post.no_words")),
+        Some(Unread::Language) => p("muted", t("post.other_language")),
+        None => when(result.status == Status::Unsure && result.unsure.is_empty(), || p("muted", t("post.unsure"))),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Raised {
+    Sure,
+    Unsure,
+    ByUser,
+}
+
+#[derive(Clone)]
+struct Flag {
+    symptom: Symptom,
+    raised: Raised,
+    passages: Vec<String>,
+}
+
+fn flags(row: &Row, corrections: Corrections) -> Vec<Flag> {
+    let Some(result) = row.result() else { return Vec::new() };
+    let sure = result.symptoms.iter().map(|&symptom| (symptom, Raised::Sure));
+    let unsure = result.unsure.iter().map(|evidence| (evidence.symptom, Raised::Unsure));
+    let added = corrections.added.iter().map(|symptom| (symptom, Raised::ByUser));
+    let mut flags: Vec<Flag> = Vec::new();
+    for (symptom, raised) in sure.chain(unsure).chain(added) {
+        if flags.iter().all(|flag| flag.symptom != symptom) {
+            let evidence = result.evidence.iter().chain(&result.unsure).filter(|found| found.symptom == symptom);
+            flags.push(Flag {
+                symptom,
+                raised,
+                passages: evidence.map(|Evidence { passage, .. }| passage.clone()).collect(),
+            });
+        }
+    }
+    flags
+}
+
+fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>, is_shown: Signal<bool>) -> AnyView {
+    let Flag { symptom, raised, mut passages } = flag;
+    let name = language().symptom(symptom);
+    let act = move |label, dismissed: bool, added: bool| {
+        let correct = move || {
+            STATE.reading.correct(&row.get_value(), |corrections| {
+                for (set, on) in [(&mut corrections.dismissed, dismissed), (&mut corrections.added, added)] {
+                    if on { set.insert(symptom) } else { set.remove(symptom) }
+                }
+            });
+        };
+        button_with("link", all([plain(t(label)), span("unseen", format!(": {name}"))]), Box::new(correct))
+    };
+    // The first button stays in place as the flag changes, and so keeps the focus.
+    let standing = move || {
+        let corrections = state.get().0;
+        let (class, note, first, second) = match raised {
+            _ if corrections.added.contains(symptom) => ("chip", "flag.added", act("flag.undo", false, false), None),
+            _ if corrections.dismissed.contains(symptom) => {
+                ("chip dismissed", "flag.dismissed", act("flag.undo", false, false), None)
+            }
+            Raised::Unsure => {
+                ("chip unsure", "flag.unsure", act("flag.dismiss", true, false), Some(act("flag.confirm", false, true)))
+            }
+            _ => ("chip", "", act("flag.dismiss", true, false), None),
+        };
+        let label = block("grow", vec![span(class, name), when(!note.is_empty(), || span("muted", t(note)))]);
+        all([label, first, second.unwrap_or_else(nothing)])
+    };
+
+    let (asked, explained) = (RwSignal::new(false), StoredValue::new(passages.first().cloned()));
+    let can_explain = move || explained.read_value().is_some() && !state.get().1;
+    let ask = move || toggle("link", all([plain(t("flag.why")), span("unseen", format!(" {name}"))]), asked);
+    passages.retain(|passage| passage != row.read_value().text().trim() || passage.chars().count() > START);
+    let quotes = move || all(passages.iter().map(|passage| words("passage", vec![plain(passage)])));
+    block(
+        "flag",
+        vec![
+            block("flag-line", vec![live(standing), show(can_explain, ask)]),
+            show(move || is_shown.get(), quotes),
+            show(
+                move || asked.get() && can_explain(),
+                move || why::explain(explained.get_value().unwrap_or_default(), symptom.group()),
+            ),
+        ],
+    )
+}
+
+fn add(row: StoredValue<Row>) -> AnyView {
+    fold(t("flag.add"), move || {
+        let chosen = RwSignal::new(Symptom::ALL[0].name().to_owned());
+        let options = Symptom::ALL.map(|symptom| (symptom.name().into(), language().symptom(symptom).into()));
+        let add = move || {
+            if let Ok(symptom) = chosen.get_untracked().parse() {
+                STATE.reading.correct(&row.get_value(), |corrections| corrections.added.insert(symptom));
+            }
+        };
+        block(
+            "fields",
+            vec![
+                select(t("flag.which"), options.into(), move || chosen.get(), move |name| chosen.set(name)),
+                button("secondary", t("flag.add_it"), add),
+            ],
+        )
+    })
+}

@@ -1,0 +1,157 @@
+//! What an import read and left out, and why a file could not be read.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use tala_core::import::{Fault, Format, MAX_POSTS, Notice, Options, Receipt, Skip};
+
+use super::progress::leave;
+use crate::{
+    browser,
+    state::{Batch, Change, Loaded, Origin, STATE},
+    text::{language, t, tf, tn},
+    ui::*,
+    views::exports,
+};
+
+const FILES_NAMED: usize = 3;
+
+pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
+    let Receipt { format, files, author, kept, with_hour, undated, skipped, dates, zone, notices } = receipt;
+    let name = match batch.origin {
+        Origin::Sample => t("receipt.sample").into(),
+        Origin::Paste if *format == Format::Text => t("receipt.paste").into(),
+        _ => format_name(*format),
+    };
+    let number = |n: &usize| language().number(*n);
+    let mut named = files[..FILES_NAMED.min(files.len())].join("\n");
+    if files.len() > FILES_NAMED {
+        named += &format!("\n{}", tn("receipt.more_files", files.len() - FILES_NAMED, &[]));
+    }
+    let reasons = Vec::from_iter(skipped.iter().map(|(&why, n)| format!("{}: {}", skip(why), number(n))));
+    let dates = dates.map(|(first, last)| [first, last].map(|date| language().date(date)).join(" – "));
+    let facts = [
+        (
+            "receipt.kept",
+            tn("receipt.kept_posts", *kept, &[("hour", &number(with_hour)), ("undated", &number(undated))]),
+        ),
+        ("receipt.skipped", if reasons.is_empty() { t("receipt.none").into() } else { reasons.join("\n") }),
+        ("receipt.dates", dates.unwrap_or_default()),
+        ("receipt.author", author.clone().unwrap_or_default()),
+        ("receipt.zone", if *with_hour > 0 { zone_name(zone) } else { String::new() }),
+        ("receipt.files", named),
+    ];
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    let facts =
+        Vec::from_iter(facts.map(|(label, value)| view! { <dt>{t(label)}</dt><dd translate="no">{value}</dd> }));
+    let id = *id;
+    let remove = button_with(
+        "link",
+        all([plain(t("receipt.remove")), span("unseen", format!(": {name}"))]),
+        Box::new(move || leave(|| STATE.sources.change(Change::Remove(id)))),
+    );
+    block(
+        "card receipt",
+        vec![
+            block("card-head", vec![subheading(name), remove]),
+            view! { <dl>{facts}</dl> }.into_any(),
+            all(notices.iter().map(|found| block("notice", notice(batch.id, found)))),
+        ],
+    )
+}
+
+fn notice(batch: usize, notice: &Notice) -> Vec<AnyView> {
+    let answer = move |answer: Rc<dyn Fn(&mut Options)>| leave(|| STATE.sources.change(Change::Answer(batch, answer)));
+    let text = match notice {
+        Notice::PrivateFiles { count } => {
+            let read = move || answer(Rc::new(|options| options.private_messages = true));
+            return vec![p("", tn("notice.private", *count, &[])), button("secondary", t("ask.read_private"), read)];
+        }
+        Notice::HoursUncertain { printed, post } => {
+            let (post, chosen) = (post.clone(), RwSignal::new(STATE.sources.zone.get_untracked()));
+            let apply = move || {
+                let zone = chosen.get_untracked();
+                answer(Rc::new(move |options| options.html_zone = Some(zone.clone())));
+            };
+            let zones = select(t("notice.html_zone"), zones(), move || chosen.get(), move |zone| chosen.set(zone));
+            return vec![
+                p("", tf("notice.hours", &[("printed", printed)])),
+                // Folded whatever it says, since only the start of the post is known here.
+                fold(t("notice.show_post"), move || words("passage", vec![plain(&post)])),
+                block("fields", vec![zones, button("secondary", t("notice.use_hours"), apply)]),
+            ];
+        }
+        Notice::TimesNotRead { count, .. } => tn("notice.times", *count, &[]),
+        Notice::CutShort { count } => tn("notice.cut_short", *count, &[]),
+        Notice::Columns { text, time } => {
+            let time = if time.is_empty() { t("receipt.none").into() } else { time.join(", ") };
+            tf("notice.columns", &[("text", &text.join(", ")), ("time", &time)])
+        }
+        Notice::FirstBadRecord { file, line } => tf("notice.bad_record", &[("file", file), ("line", line)]),
+    };
+    vec![words("muted", vec![plain(text)])]
+}
+
+pub fn zones() -> Vec<(String, String)> {
+    browser::zones().into_iter().map(|zone| (zone.clone(), zone_name(&zone))).collect()
+}
+
+fn zone_name(zone: &str) -> String {
+    zone.replace('_', " ")
+}
+
+pub fn format_name(format: Format) -> String {
+    match format {
+        Format::Table => t("receipt.table").into(),
+        Format::Text => t("receipt.text").into(),
+        Format::XPage => tf("receipt.copied", &[("site", &Format::X)]),
+        Format::FacebookPage => tf("receipt.copied", &[("site", &Format::Facebook)]),
+        named => named.to_string(),
+    }
+}
+
+pub fn skip(why: Skip) -> &'static str {
+    t(match why {
+        Skip::OtherAuthor => "skip.other_author",
+        Skip::Repost => "skip.repost",
+        Skip::Quote => "skip.quote",
+        Skip::Forwarded => "skip.forwarded",
+        Skip::System => "skip.system",
+        Skip::NoText => "skip.no_text",
+        Skip::Deleted => "skip.deleted",
+        Skip::EarlierVersion => "skip.earlier_version",
+        Skip::Private => "skip.private",
+        Skip::Duplicate => "skip.duplicate",
+        Skip::BadRecord => "skip.bad_record",
+    })
+}
+
+pub fn fault(fault: &Fault) -> String {
+    let advised = |key, format| format!("{} {}", tf(key, &[("format", &format_name(format))]), exports::steps(format));
+    let key = match fault {
+        Fault::WrongForm(format) => return advised("fault.wrong_form", *format),
+        Fault::NoPosts { format, .. } => return advised("fault.no_posts", *format),
+        Fault::BadJson { line } | Fault::NotAnObject { line } => return tf("fault.bad_json", &[("line", line)]),
+        Fault::OpenQuote { line } => return tf("fault.open_quote", &[("line", line)]),
+        Fault::ExtraCells { line } => return tf("fault.extra_cells", &[("line", line)]),
+        Fault::MissingColumn { line, column } => {
+            return tf("fault.missing_column", &[("line", line), ("column", column)]);
+        }
+        Fault::TooManyPosts => return tn("fault.too_many_posts", MAX_POSTS, &[]),
+        Fault::Unreadable(cause) => return tf("fault.unreadable", &[("cause", cause)]),
+        Fault::Empty => "fault.empty",
+        Fault::Unknown => "fault.unknown",
+        Fault::Truncated => "fault.truncated",
+        Fault::Damaged => "fault.damaged",
+        Fault::Encrypted => "fault.encrypted",
+        Fault::OldOrLockedOffice => "fault.office",
+        Fault::OtherArchive => "fault.other_archive",
+        Fault::NestedArchive => "fault.nested_archive",
+        Fault::NothingInside => "fault.nothing_inside",
+        Fault::TooMuchText => "fault.too_much_text",
+        Fault::RecordTooLarge => "fault.record_too_large",
+        Fault::TooDeep => "fault.too_deep",
+        Fault::TooCompressed => "fault.too_compressed",
+    };
+    t(key).into()
+}

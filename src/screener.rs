@@ -1,0 +1,53 @@
+//! The page's one pool of screening workers, started when it is first needed.
+
+use std::{cell::RefCell, rc::Rc};
+
+use futures::{
+    FutureExt,
+    future::{LocalBoxFuture, Shared},
+};
+use js_sys::Array;
+use tala_core::{Classification, messages::Backend};
+use tala_pool::{Choice, Error, Options, Pool};
+
+use crate::{browser, importer::parse};
+
+type Starting = Shared<LocalBoxFuture<'static, Result<Rc<Pool>, Error>>>;
+
+thread_local! {
+    static POOL: RefCell<Option<Starting>> = const { RefCell::new(None) };
+}
+
+pub async fn start() -> Result<Rc<Pool>, Error> {
+    let starting = POOL.with_borrow_mut(|slot| {
+        let backend = match browser::option("backend").as_deref() {
+            Some("cpu") => Choice::Cpu,
+            Some("webgpu") => Choice::WebGpu,
+            _ => Choice::Auto,
+        };
+        let start = || Pool::start(browser::engine(), Options { backend, ..Options::default() });
+        slot.get_or_insert_with(|| start().map(|pool| pool.map(Rc::new)).boxed_local().shared()).clone()
+    });
+    starting.await.inspect_err(|_| end())
+}
+
+/// Ends the workers, and with them whatever text they held.
+pub fn end() {
+    if let Some(Ok(pool)) = POOL.take().as_ref().and_then(Shared::peek) {
+        pool.close();
+    }
+}
+
+/// Gives `each` some results as they come, with the index of the first and what is running the model.
+pub async fn classify(texts: Array, each: &mut dyn FnMut(usize, Vec<Classification>, Backend)) -> Result<(), Error> {
+    let pool = start().await?;
+    let mut garbled = Ok(());
+    let finished = pool.classify(texts, |results| match parse(&results.json) {
+        Ok(parsed) => each(results.start, parsed, pool.backend()),
+        Err(error) => garbled = Err(error),
+    });
+    match finished.await {
+        Err(Error::Closed) => Err(Error::Closed),
+        finished => finished.and(garbled).inspect_err(|_| end()),
+    }
+}

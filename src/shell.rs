@@ -1,0 +1,123 @@
+//! What surrounds every view: the buttons in the header, the navigation, progress, and help when it is brought forward.
+
+use futures::FutureExt;
+use leptos::{ev, prelude::*};
+use tala_locale::Language;
+use tala_pool::Error;
+use wasm_bindgen::JsCast;
+
+use crate::{
+    browser,
+    files::Files,
+    parts::{help, progress},
+    state::{Change, Page, STATE},
+    text::t,
+    ui::*,
+    views,
+};
+
+pub fn mount() {
+    for (selector, view) in [("#tools", tools as fn() -> AnyView), ("#app", app)] {
+        let Some(parent) = browser::find(selector) else { continue };
+        parent.set_text_content(None);
+        leptos::mount::mount_to(parent.unchecked_into(), view).forget();
+    }
+    follow_history();
+    take_drops();
+}
+
+fn tools() -> AnyView {
+    let other = || if STATE.settings.language.get() == Language::En { Language::Fil } else { Language::En };
+    let switch = move |_| STATE.settings.language.set(untrack(other));
+    all([
+        view! { <button type="button" class="quiet" lang=move || other().code() on:click=switch>{move || other().name()}</button> }
+            .into_any(),
+        live(|| {
+            STATE.settings.language.track();
+            when(STATE.holds_anything(), || button("quiet", t("nav.clear"), || STATE.clear()))
+        }),
+    ])
+}
+
+fn app() -> AnyView {
+    let has_posts = Memo::new(|_| !STATE.reading.rows.read().is_empty());
+    let page = Memo::new(move |_| Some(STATE.page.get()).filter(|page| has_posts.get() || !page.needs_posts()));
+    let page = Memo::new(move |_| page.get().unwrap_or_default());
+
+    Effect::new(|| {
+        let language = STATE.settings.language.get();
+        document().document_element().map(|root| root.set_attribute("lang", language.code()));
+        document().set_title(t("nav.title"));
+    });
+    Effect::new(|| help::put_first(&STATE.settings.country.read()));
+    Effect::new(move |before: Option<()>| {
+        page.track();
+        STATE.clearings.track();
+        if before.is_some() {
+            request_animation_frame(|| {
+                browser::focus("h1");
+                window().scroll_to_with_x_and_y(0.0, 0.0);
+            });
+        }
+    });
+
+    keyed(
+        || (STATE.settings.language.get(), STATE.clearings.get()),
+        move |_| {
+            all([
+                keyed(move || has_posts.get(), move |has_posts| navigation(page, has_posts)),
+                help::forward(page),
+                progress::importing(),
+                progress::reading(),
+                keyed(move || page.get(), |page| block("view", views::of(page))),
+            ])
+        },
+    )
+}
+
+fn navigation(shown: Memo<Page>, has_posts: bool) -> AnyView {
+    let tabs = [
+        (Page::Summary, "nav.summary"),
+        (Page::Timeline, "nav.timeline"),
+        (Page::Posts, "nav.posts"),
+        (Page::Start, if has_posts { "nav.sources" } else { "nav.start" }),
+        (Page::Questionnaires, "nav.questionnaires"),
+        (Page::About, "nav.about"),
+    ];
+    let tabs = tabs.into_iter().filter(|(page, _)| has_posts || !page.needs_posts()).map(|(page, label)| {
+        let current = move || (shown.get() == page).then_some("page");
+        view! { <button type="button" aria-current=current on:click=move |_| STATE.go(page)>{t(label)}</button> }
+    });
+    let tabs = Vec::from_iter(tabs);
+    view! { <nav class="tabs" aria-label=t("nav.label")>{tabs}</nav> }.into_any()
+}
+
+fn follow_history() {
+    let _ = browser::replace_history(Page::Start as u32, "");
+    window_event_listener(ev::popstate, |event| {
+        // A link to the crisis lines makes a step with no state.
+        if let Some(&page) = event.state().as_f64().and_then(|index| Page::ALL.get(index as usize)) {
+            STATE.page.set(page);
+        }
+    });
+}
+
+/// Anywhere on the page, because a browser would otherwise open the file in the page's place.
+fn take_drops() {
+    let with_files = |event: &web_sys::DragEvent| {
+        let transfer = event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))?;
+        event.prevent_default();
+        Some(transfer)
+    };
+    let highlight = |on| document().body().map(|body| body.class_list().toggle_with_force("dropping", on));
+    window_event_listener(ev::dragover, move |event| drop(highlight(with_files(&event).is_some())));
+    window_event_listener(ev::dragleave, move |_| drop(highlight(false)));
+    window_event_listener(ev::drop, move |event| {
+        highlight(false);
+        let Some(transfer) = with_files(&event) else { return };
+        let unlisted = |thrown| Error::Refused(js_sys::Error::from(thrown).message().into());
+        let files = Files::dropped(&transfer).map(move |files| files.map_err(unlisted));
+        STATE.sources.change(Change::AddFiles(files.boxed_local().shared()));
+        STATE.go(Page::Start);
+    });
+}

@@ -1,0 +1,243 @@
+//! What was brought, and the changes to it. A change takes effect whole or not at all, so a failure loses nothing.
+
+use std::{
+    collections::VecDeque,
+    rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use futures::future::{LocalBoxFuture, Shared};
+use leptos::prelude::*;
+use tala_core::import::{Ask, DateRange, Failure, Options, Receipt};
+use tala_pool::Error;
+
+use super::{Page, STATE, post::Texts};
+use crate::{
+    browser,
+    files::Files,
+    importer::{self, Packed},
+    job::{Job, Pauses},
+};
+
+#[derive(Clone)]
+pub enum Origin {
+    Files(Files),
+    Paste,
+    Sample,
+}
+
+/// What one drop, pick or paste gave.
+#[derive(Clone)]
+pub struct Batch {
+    pub id: usize,
+    pub origin: Origin,
+    pub sources: Vec<Loaded>,
+    pub questions: Vec<Ask>,
+    pub failures: Vec<Failure>,
+    options: Options,
+    /// Reading the files again, to answer a question, must not bring these back.
+    removed: Vec<Receipt>,
+}
+
+#[derive(Clone)]
+pub struct Loaded {
+    pub id: usize,
+    pub receipt: Receipt,
+    packed: Packed,
+}
+
+#[derive(Clone)]
+pub enum Change {
+    /// A dropped folder takes a while to list.
+    AddFiles(Shared<LocalBoxFuture<'static, Result<Files, Error>>>),
+    AddPaste(Receipt, Packed),
+    AddSample(String),
+    /// Reads a batch's files again with other options.
+    Answer(usize, Rc<dyn Fn(&mut Options)>),
+    Remove(usize),
+    /// Lets go of a batch's questions and failures.
+    Forget(usize),
+    Zone(String),
+}
+
+pub struct Sources {
+    pub batches: RwSignal<Vec<Batch>, LocalStorage>,
+    pub zone: RwSignal<String>,
+    pub duplicates: RwSignal<usize>,
+    /// The first is being made, or has failed with `error`.
+    pub waiting: RwSignal<VecDeque<Change>, LocalStorage>,
+    pub error: RwSignal<Option<Error>>,
+    texts: StoredValue<Arc<Texts>>,
+    job: Job,
+}
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self {
+            batches: RwSignal::new_local(Vec::new()),
+            zone: RwSignal::new(browser::zone()),
+            duplicates: RwSignal::default(),
+            waiting: RwSignal::new_local(VecDeque::new()),
+            error: RwSignal::default(),
+            texts: StoredValue::default(),
+            job: Job::default(),
+        }
+    }
+}
+
+fn new_id() -> usize {
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Batch {
+    fn new(origin: Origin, options: Options, source: Option<(Receipt, Packed)>) -> Self {
+        let sources = Vec::from_iter(source.map(|(receipt, packed)| Loaded { id: new_id(), receipt, packed }));
+        Self { id: new_id(), origin, options, sources, questions: vec![], failures: vec![], removed: vec![] }
+    }
+
+    async fn read(&mut self, zone: &str) -> Result<(), Error> {
+        let Origin::Files(files) = &self.origin else { return Ok(()) };
+        zone.clone_into(&mut self.options.zone);
+        let (outcome, packed) = importer::read(files, &self.options).await?;
+        let loaded = outcome.sources.into_iter().zip(packed);
+        self.sources =
+            loaded.map(|(source, packed)| Loaded { id: new_id(), receipt: source.receipt, packed }).collect();
+        for gone in &self.removed {
+            let is_gone =
+                |kept: &Receipt| kept.format == gone.format && gone.files.iter().all(|f| kept.files.contains(f));
+            self.sources.retain(|source| !is_gone(&source.receipt));
+        }
+        (self.questions, self.failures) = (outcome.questions, outcome.failures);
+        Ok(())
+    }
+}
+
+impl Sources {
+    pub fn options(&self) -> Options {
+        Options { zone: self.zone.get_untracked(), ..Options::default() }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.batches.read().iter().any(|batch| matches!(batch.origin, Origin::Sample))
+    }
+
+    pub fn change(&'static self, change: Change) {
+        let failed = self.error.read_untracked().is_some();
+        // The zone may be the reason for the failure, so a new one goes first.
+        if failed && matches!(change, Change::Zone(_)) {
+            self.waiting.write().push_front(change);
+        } else {
+            self.waiting.write().push_back(change);
+        }
+        if failed || self.waiting.read_untracked().len() == 1 {
+            self.resume();
+        }
+    }
+
+    pub fn resume(&'static self) {
+        self.error.set(None);
+        self.job.start(async {
+            while let Some(change) = self.waiting.with_untracked(|waiting| waiting.front().cloned()) {
+                if let Err(error) = self.make(change).await {
+                    return self.error.set(Some(error));
+                }
+                self.waiting.write().pop_front();
+            }
+        });
+    }
+
+    pub fn cancel(&self) {
+        self.job.stop();
+        importer::end();
+        self.waiting.write().clear();
+        self.error.set(None);
+        // The picker may show a zone that was never applied.
+        self.zone.notify();
+    }
+
+    pub(super) fn clear(&self) {
+        self.cancel();
+        self.batches.set(Vec::new());
+        self.zone.set(browser::zone());
+        self.duplicates.set(0);
+        self.texts.set_value(Arc::default());
+    }
+
+    async fn make(&self, change: Change) -> Result<(), Error> {
+        let (mut batches, mut zone) = (self.batches.get_untracked(), self.zone.get_untracked());
+        let is_text = matches!(change, Change::AddPaste(..) | Change::AddSample(_));
+        let is_new = is_text || matches!(change, Change::AddFiles(_));
+        if is_new {
+            // Invented posts never mix with real ones.
+            batches.retain(|batch| !matches!(batch.origin, Origin::Sample));
+        }
+        let is_first = is_new && batches.iter().all(|batch| batch.sources.is_empty());
+        let is_paste = matches!(change, Change::AddPaste(..));
+        match change {
+            Change::AddFiles(files) => {
+                let mut batch = Batch::new(Origin::Files(files.await?), self.options(), None);
+                batch.read(&zone).await?;
+                batches.push(batch);
+            }
+            Change::AddPaste(receipt, packed) => {
+                batches.push(Batch::new(Origin::Paste, self.options(), Some((receipt, packed))));
+            }
+            Change::AddSample(text) => {
+                let (pasted, packed) = importer::paste(&text, &self.options()).await?;
+                let receipt = pasted.map_err(|fault| Error::Refused(fault.to_string()))?.source.receipt;
+                batches.push(Batch::new(Origin::Sample, self.options(), Some((receipt, packed))));
+            }
+            Change::Answer(id, answer) => {
+                for batch in batches.iter_mut().filter(|batch| batch.id == id) {
+                    answer(&mut batch.options);
+                    batch.read(&zone).await?;
+                }
+            }
+            Change::Remove(id) => batches.iter_mut().for_each(|batch| {
+                batch.removed.extend(batch.sources.extract_if(.., |source| source.id == id).map(|gone| gone.receipt));
+            }),
+            Change::Forget(id) => batches.iter_mut().filter(|batch| batch.id == id).for_each(|batch| {
+                (batch.questions, batch.failures) = (vec![], vec![]);
+            }),
+            Change::Zone(new) => zone = new,
+        }
+        batches.retain(|batch| batch.sources.len() + batch.questions.len() + batch.failures.len() > 0);
+        self.merge(batches, zone).await?;
+
+        if is_first {
+            STATE.reading.range.set(DateRange::default());
+        }
+        STATE.reading.resume();
+        if is_paste {
+            STATE.draft.clear();
+        }
+        if is_text {
+            STATE.go(Page::Summary);
+        }
+        Ok(())
+    }
+
+    async fn merge(&self, mut batches: Vec<Batch>, zone: String) -> Result<(), Error> {
+        let packed = batches.iter().flat_map(|batch| &batch.sources).map(|source| &source.packed);
+        let merged = importer::merge(packed, &zone).await?;
+        let (earlier, mut texts) = (self.texts.get_value(), Texts::with_capacity(merged.posts));
+        let (mut rows, mut pauses) = (Vec::with_capacity(merged.posts), Pauses::new());
+        for piece in merged.pieces() {
+            rows.extend(piece?.into_iter().map(|post| texts.row(new_id(), post, &earlier)));
+            pauses.pause_if_due().await;
+        }
+        for (source, receipt) in batches.iter_mut().flat_map(|batch| &mut batch.sources).zip(merged.receipts) {
+            source.receipt = receipt;
+        }
+        self.batches.set(batches);
+        self.zone.set(zone);
+        self.duplicates.set(merged.duplicates);
+        self.texts.set_value(Arc::new(texts));
+        STATE.reading.rows.set(Arc::new(rows));
+        Ok(())
+    }
+}

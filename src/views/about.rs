@@ -1,0 +1,73 @@
+//! What Tala is, and how often it is wrong.
+
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    parts::help,
+    text::{language, t, tf},
+    ui::*,
+};
+
+/// Measured with the shipped weights.
+const FIGURES: &str = include_str!("../../models/figures.json");
+
+#[derive(Deserialize)]
+struct Figures {
+    tweets: Rates,
+    blogs: Rates,
+    filipino: Rates,
+    suicidal: Rates,
+}
+
+#[derive(Deserialize)]
+struct Rates {
+    precision: f64,
+    recall: f64,
+    posts: usize,
+}
+
+pub fn view() -> Vec<AnyView> {
+    let points = |keys: &[&str]| bullets("points", keys.iter().map(|key| plain(t(key))));
+    vec![
+        title(t("about.title")),
+        p("lede", t("about.lede")),
+        section(
+            "card",
+            t("about.privacy"),
+            vec![points(&["about.on_device", "about.nothing_kept", "about.nobody_told"])],
+        ),
+        section(
+            "card",
+            t("about.errors"),
+            vec![p("", t("about.errors_note")), errors(), p("muted", t("about.labels"))],
+        ),
+        section(
+            "card",
+            t("about.limits"),
+            vec![points(&[
+                "about.no_diagnosis",
+                "about.misreads",
+                "about.languages",
+                "about.fairness",
+                "about.translation",
+            ])],
+        ),
+        section("card", t("about.help"), vec![help::lines()]),
+        p("muted centered", tf("about.version", &[("version", &env!("CARGO_PKG_VERSION"))])),
+    ]
+}
+
+fn errors() -> AnyView {
+    let Figures { tweets, blogs, filipino, suicidal } = match serde_json::from_str(FIGURES) {
+        Ok(figures) => figures,
+        Err(cause) => return p("note", cause.to_string()),
+    };
+    let sets =
+        [("about.tweets", tweets), ("about.blogs", blogs), ("about.filipino", filipino), ("about.suicidal", suicidal)];
+    let rows = sets.map(|(name, Rates { precision, recall, posts })| {
+        let language = language();
+        vec![t(name).into(), language.percent(1.0 - precision), language.percent(1.0 - recall), language.number(posts)]
+    });
+    table(t("about.errors"), &["about.kind", "about.wrong", "about.missed", "about.tested"].map(t), rows.into())
+}

@@ -1,0 +1,135 @@
+//! The first view of results: a few plain sentences, what was mentioned, and one next step.
+
+use leptos::prelude::*;
+use tala_core::{
+    findings::{Finding, Findings, Reading, Topic},
+    messages::Backend,
+    questionnaire::{CesD, Phq9},
+};
+
+use super::{groups, link, next_step, results_title};
+use crate::{
+    parts::{phrases, post, score},
+    state::{Page, STATE},
+    text::{t, tf, tn},
+    ui::*,
+};
+
+pub fn view() -> Vec<AnyView> {
+    let reading = &STATE.reading;
+    let results = || {
+        let main = vec![brief(), groups::mentions(), groups::groups(), left_out()];
+        block("stack", [main, vec![questionnaires(), next_step::view(), live(backend)]].into_iter().flatten().collect())
+    };
+    vec![
+        results_title(t("summary.title")),
+        show(|| reading.wanted.get() == 0, || p("note", t("summary.none_in_range"))),
+        show(|| !reading.seen.read().is_empty(), results),
+    ]
+}
+
+fn brief() -> AnyView {
+    let reading = &STATE.reading;
+    let headline = || p("figure", headline(&reading.findings.read()));
+    let sentences = || match reading.is_busy() {
+        true => p("muted", t("summary.so_far")),
+        false => bullets("points", sentences(&reading.findings.read()).into_iter().map(plain)),
+    };
+    let has_dates = || !reading.is_busy() && !reading.findings.read().days.is_empty();
+    section(
+        "card brief",
+        t("summary.brief"),
+        vec![
+            announced("status", live(headline)),
+            live(sentences),
+            show(has_dates, || block("actions", vec![link("secondary", t("summary.see_timeline"), Page::Timeline)])),
+            p("caveat", t("summary.no_diagnosis")),
+        ],
+    )
+}
+
+fn headline(findings: &Findings) -> String {
+    let share = findings.totals.tally.share(Topic::Any);
+    match (share.counted.posts, share.flagged.posts) {
+        (0, _) => t("summary.none_counted").into(),
+        (_, 0) if !findings.mentions.is_empty() => t("summary.only_mentions").into(),
+        (posts, 0) => tn("summary.none_found", posts as usize, &[]),
+        _ => tf("summary.found", &[("share", &phrases::share(share))]),
+    }
+}
+
+fn sentences(findings: &Findings) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if findings.totals.tally.flagged[Topic::Any].posts == 0 {
+        sentences.push(t("summary.nothing_means").into());
+    }
+    match &findings.totals.recurring {
+        Finding::NotEnough(_) => sentences.push(t("summary.too_few").into()),
+        Finding::Found(topics) => {
+            let most = Vec::from_iter(topics.iter().copied().filter(|&topic| topic != Topic::Any).take(2));
+            if !most.is_empty() {
+                sentences.push(tf("summary.recurring", &[("topics", &phrases::topics(&most))]));
+            }
+        }
+    }
+    match &findings.stretches {
+        // The stretch with the most flags stands for the others.
+        Finding::Found(found) => sentences.push(match found.iter().max_by_key(|one| one.during.flagged.posts) {
+            Some(stretch) => phrases::stretch(stretch),
+            None => t("change.no_stretch").into(),
+        }),
+        Finding::NotEnough(_) if findings.days.is_empty() => sentences.push(t("summary.undated").into()),
+        Finding::NotEnough(_) => sentences.push(t("summary.too_few_days").into()),
+    }
+    if let Some(recent) = findings.recent.found() {
+        let changes = phrases::changes(&recent.last_days, t("change.last_days"));
+        sentences.push(changes.unwrap_or_else(|| phrases::age(recent.age_days)));
+    }
+    sentences
+}
+
+fn left_out() -> AnyView {
+    let part = |key: &'static str, test: fn(Reading) -> bool| {
+        let rows = Memo::new(move |_| STATE.reading.select(|seen| test(seen.model.reading)));
+        let open = move || {
+            // Posts that the user has settled stay in the list, where that can be undone, and leave the count.
+            let count = move || STATE.reading.seen.read().iter().filter(|seen| test(seen.now.reading)).count();
+            block(
+                "",
+                vec![
+                    live(move || p("", tn(key, count(), &[]))),
+                    fold(t("summary.show_posts"), move || post::list_of(rows)),
+                ],
+            )
+        };
+        show(move || !rows.read().is_empty(), open)
+    };
+    let any = || STATE.reading.seen.read().iter().any(|seen| !seen.model.is_counted());
+    show(any, move || {
+        let parts = vec![
+            part("summary.unsure", |reading| reading == Reading::Unsure),
+            part("summary.no_words", |reading| reading == Reading::NotRead(tala_core::Unread::NoWords)),
+            part("summary.other_language", |reading| reading == Reading::NotRead(tala_core::Unread::Language)),
+        ];
+        section("card", t("summary.left_out"), parts)
+    })
+}
+
+fn questionnaires() -> AnyView {
+    let (phq9, ces_d) = (STATE.phq9.get_untracked(), STATE.ces_d.get_untracked());
+    let answered = (phq9 != Phq9::default(), ces_d != CesD::default());
+    when(answered.0 || answered.1, || {
+        let scores = vec![
+            when(answered.0, || score::phq9(&phq9)),
+            when(answered.1, || score::ces_d(&ces_d)),
+            p("muted", t("summary.not_blended")),
+        ];
+        section("card", t("summary.answers"), scores)
+    })
+}
+
+fn backend() -> AnyView {
+    all(STATE.reading.backend.get().map(|backend| {
+        p("muted centered", t(if backend == Backend::WebGpu { "summary.on_gpu" } else { "summary.on_cpu" }))
+    }))
+}
