@@ -25,7 +25,10 @@ pub fn run(tools: &Tools, only: Option<Part>, arguments: &[String]) -> Result<()
     for part in only.map_or(vec![Part::Lint, Part::Native, Part::Browser], |part| vec![part]) {
         match part {
             Part::Lint => lint(tools)?,
-            Part::Native => cmd!(tools.sh, "cargo test --release {NATIVE...} {arguments...}").run()?,
+            Part::Native => {
+                cmd!(tools.sh, "cargo test --release {NATIVE...} {arguments...}").run()?;
+                cmd!(tools.sh, "cargo test --release {SAVED...} {arguments...}").run()?;
+            }
             Part::Browser => browser(tools, arguments)?,
         }
     }
@@ -34,6 +37,8 @@ pub fn run(tools: &Tools, only: Option<Part>, arguments: &[String]) -> Result<()
 
 /// What is built natively. Naming the same packages each time keeps their dependencies' features, and so the cache.
 const NATIVE: [&str; 5] = ["--workspace", "--exclude", "tala-web", "--exclude", "tala-worker"];
+/// Saved reviews are built apart, because their encryption changes the features of burn's dependencies.
+const SAVED: [&str; 4] = ["--package", "tala-report", "--features", "saved"];
 
 fn lint(tools: &Tools) -> Result<()> {
     let sh = &tools.sh;
@@ -43,6 +48,7 @@ fn lint(tools: &Tools) -> Result<()> {
     let npm = tools.find("npm").context("install Node.js")?;
     cmd!(sh, "{npm} run --silent lint").run()?;
     cmd!(sh, "cargo clippy --release {NATIVE...} --all-targets -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --release {SAVED...} --all-targets -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --profile web --target {WASM} --package tala-web --all-targets -- -D warnings").run()?;
     for features in BTreeSet::from_iter(engine::SHIPPED.iter().map(|module| module.features)) {
         cmd!(

@@ -1,0 +1,77 @@
+//! Mentions of death or self-harm by date, the counselor's prompts, and the crisis lines. Never a level of risk.
+
+use tala_core::{
+    Symptom,
+    crisis::{AS_OF, Line},
+    questionnaire::Item9,
+    review::Quotes,
+};
+
+use super::Case;
+
+/// Days listed on the first page. The appendix has them all.
+const MOST_DAYS: usize = 8;
+
+pub struct Help {
+    pub title: String,
+    pub found: Vec<String>,
+    /// Where there is a mention, or item 9 is above zero.
+    pub prompts: Option<String>,
+    pub lines: String,
+    pub as_of: Option<String>,
+}
+
+impl Help {
+    pub fn new(case: Case) -> Self {
+        let Case { review, findings, visits, options, words, .. } = case;
+        let mut found = Vec::new();
+        if review.phq9.is_some_and(|form| form.score().item_9 == Item9::AboveZero) {
+            found.push(words.text("help.item_9"));
+        }
+        if findings.mentions.is_empty() {
+            found.push(words.text("help.none"));
+        } else {
+            let dates = dates(case, MOST_DAYS);
+            found.push(words.plural("help.found", findings.mentions.len() as u32, &[("dates", &dates)]));
+            found.extend(dates.contains('*').then(|| words.text("help.unsure")));
+            found.extend(visits.and_then(|visits| words.if_any("help.since", visits.mentions_since as u32)));
+            found.push(words.text(if options.quotes == Quotes::All { "help.attached" } else { "help.withheld" }));
+            found.push(words.text("help.caution"));
+        }
+        let ever = review.posts.iter().filter(|post| post.may_mention_suicide()).count();
+        found.extend(words.if_any("help.dismissed", (ever - findings.mentions.len()) as u32));
+
+        let line = |&Line { name, call, text }: &Line| {
+            let text = text.map(|number| words.fill("help.text", &[("number", &number)])).unwrap_or_default();
+            format!("{name} {}{text}.", call.join(", "))
+        };
+        let lines = Vec::from_iter(options.country.lines().iter().map(line)).join(" ");
+        let emergency = options.country.emergency().join(", ");
+        let known = !lines.is_empty();
+        Self {
+            title: words.symptom(Symptom::Suicidal).to_owned(),
+            found,
+            prompts: review.brings_help_forward(findings).then(|| words.text("help.prompts")),
+            lines: match known {
+                true => words.fill("help.lines", &[("lines", &lines), ("emergency", &emergency)]),
+                false => words.text("help.elsewhere"),
+            },
+            as_of: known.then(|| words.fill("help.as_of", &[("date", &words.date(AS_OF))])),
+        }
+    }
+}
+
+/// The newest `most` days that have a mention, and then how many mentions are older or undated.
+pub fn dates(Case { findings, words, .. }: Case, most: usize) -> String {
+    let (dated, undated) = findings.mentions.split_at(findings.mentions.partition_point(|one| one.date.is_some()));
+    let mut days = dated.chunk_by(|a, b| a.date == b.date);
+    let mut items = Vec::from_iter(days.by_ref().take(most).filter_map(|day| {
+        let times = if day.len() > 1 { format!(" ×{}", day.len()) } else { String::new() };
+        let unsure = if day.iter().all(|mention| mention.unsure) { "*" } else { "" };
+        Some(format!("{}{unsure}{times}", words.date(day[0].date?)).replace(' ', "\u{a0}"))
+    }));
+    items.extend(words.if_any("help.older", days.map(<[_]>::len).sum::<usize>() as u32));
+    let unsure = if undated.iter().all(|mention| mention.unsure) { "*" } else { "" };
+    items.extend(words.if_any("help.undated", undated.len() as u32).map(|item| item + unsure));
+    items.join("; ")
+}

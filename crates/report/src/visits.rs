@@ -1,0 +1,76 @@
+//! One client's earlier review beside the present one.
+
+use std::collections::{HashMap, VecDeque};
+
+use tala_core::{
+    findings::{Findings, day_of},
+    review::{Review, ReviewedPost, SavedError, Visit, Visits},
+};
+
+/// Where the present review starts later than the earlier one, as when the client brings only new posts, the earlier
+/// posts fill in the days before it. No day is taken from both.
+pub fn compare(earlier: &Review, present: &Review) -> Result<Visits, SavedError> {
+    check(earlier, present)?;
+    let (then, now) = (earlier.findings(), present.findings());
+    let start = now.coverage.first.map_or(earlier.date, |first| first.min(earlier.date));
+    let older = earlier.observations().filter(|post| day_of(post.time, earlier.date).is_some_and(|day| day < start));
+    let all = Vec::from_iter(older.chain(present.observations()));
+    Ok(Visits {
+        earlier: visit(earlier, &then),
+        present: visit(present, &now),
+        since: Findings::new(&all, present.date).before_and_after(earlier.date),
+        mentions_since: now.mentions.iter().filter(|mention| mention.date >= Some(earlier.date)).count(),
+        same_version: earlier.version == present.version,
+    })
+}
+
+/// Gives each post of `present` what was dismissed, added and confirmed for it in `earlier`, and says how many changed.
+///
+/// A post is the same only if both its words and its time are: the same words on another day may be meant otherwise.
+/// What has already been decided in `present` stands.
+pub fn carry_over(earlier: &Review, present: &mut Review) -> Result<usize, SavedError> {
+    check(earlier, present)?;
+    let mut known: HashMap<_, VecDeque<_>> = HashMap::new();
+    for (index, old) in earlier.posts.iter().enumerate() {
+        known.entry((old.post.text.trim(), old.post.time)).or_default().push_back(index);
+    }
+    let same = present.posts.iter().map(|new| known.get_mut(&(new.post.text.trim(), new.post.time))?.pop_front());
+    let same = Vec::from_iter(same);
+    let changed = present.posts.iter_mut().zip(same).filter_map(|(new, old)| Some(copy(&earlier.posts[old?], new)));
+    Ok(changed.filter(|&changed| changed).count())
+}
+
+/// Says whether `new` changed.
+fn copy(old: &ReviewedPost, new: &mut ReviewedPost) -> bool {
+    let sets = |post: &ReviewedPost| [post.corrections.dismissed, post.corrections.added, post.confirmed];
+    let before = sets(new);
+    let targets = [&mut new.corrections.dismissed, &mut new.corrections.added, &mut new.confirmed];
+    for (source, target) in sets(old).into_iter().zip(targets) {
+        let undecided = source.iter().filter(|&symptom| !before.iter().any(|set| set.contains(symptom)));
+        undecided.for_each(|symptom| target.insert(symptom));
+    }
+    sets(new) != before
+}
+
+fn visit(review: &Review, findings: &Findings) -> Visit {
+    Visit {
+        date: review.date,
+        posts: review.posts.len(),
+        mentions: findings.mentions.len(),
+        phq9: review.phq9.map(|form| form.score()),
+        ces_d: review.ces_d.map(|form| form.score()),
+    }
+}
+
+fn check(earlier: &Review, present: &Review) -> Result<(), SavedError> {
+    let [saved, given] = [earlier, present].map(|review| review.client.trim());
+    if saved.is_empty() || given.is_empty() {
+        Err(SavedError::NoClientCode)
+    } else if saved.to_lowercase() != given.to_lowercase() {
+        Err(SavedError::OtherClient { saved: saved.to_owned(), present: given.to_owned() })
+    } else if earlier.date > present.date {
+        Err(SavedError::NotEarlier { saved: earlier.date })
+    } else {
+        Ok(())
+    }
+}
