@@ -82,6 +82,8 @@ pub struct Loaded {
     /// Merged, and narrowed to the dates asked for.
     pub timeline: Timeline,
     pub zone: Zone,
+    /// In `zone`.
+    pub today: NaiveDate,
     /// The files that could not be read, or not to their end.
     pub failures: Vec<Failure>,
 }
@@ -131,9 +133,13 @@ impl Args {
             let problems = outcome.questions.iter().map(explain).chain(outcome.failures.iter().map(describe));
             bail!("{}", problems.collect::<Vec<_>>().join("\n"));
         }
-        let range = DateRange { from: self.from, to: self.to };
-        let timeline = Timeline::merge(&outcome.sources).narrowed(&outcome.sources, range);
-        Ok(Loaded { sources: outcome.sources, timeline, zone, failures: outcome.failures })
+        let timeline = Timeline::merge(&outcome.sources).narrowed(&outcome.sources, self.dates());
+        let today = zone.local(now.naive_utc()).date_naive();
+        Ok(Loaded { sources: outcome.sources, timeline, zone, today, failures: outcome.failures })
+    }
+
+    pub fn dates(&self) -> DateRange {
+        DateRange { from: self.from, to: self.to }
     }
 
     fn options(&self, zone: Zone) -> Options {

@@ -39,7 +39,8 @@ impl Zone {
         clock.and_local_timezone(offset).single()
     }
 
-    pub(crate) fn local(self, utc: NaiveDateTime) -> DateTime<FixedOffset> {
+    /// What this zone's clocks show at a UTC time.
+    pub fn local(self, utc: NaiveDateTime) -> DateTime<FixedOffset> {
         self.offset_at(utc).from_utc_datetime(&utc)
     }
 
