@@ -40,16 +40,16 @@ fn tools() -> AnyView {
 }
 
 fn app() -> AnyView {
-    let has_posts = Memo::new(|_| !STATE.reading.rows.read().is_empty());
-    let page = Memo::new(move |_| Some(STATE.page.get()).filter(|page| has_posts.get() || !page.needs_posts()));
-    let page = Memo::new(move |_| page.get().unwrap_or_default());
+    let has_posts = memo(|| !STATE.reading.rows.read().is_empty());
+    let page = memo(move || Some(STATE.page.get()).filter(|page| has_posts.get() || !page.needs_posts()));
+    let page = memo(move || page.get().unwrap_or_default());
 
-    Effect::new(|| {
+    effect(|| {
         let language = STATE.settings.language.get();
         document().document_element().map(|root| root.set_attribute("lang", language.code()));
         document().set_title(t("nav.title"));
     });
-    Effect::new(|| help::put_first(&STATE.settings.country.read()));
+    effect(|| help::put_first(&STATE.settings.country.read()));
     Effect::new(move |before: Option<()>| {
         page.track();
         STATE.clearings.track();

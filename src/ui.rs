@@ -1,6 +1,9 @@
 //! The few elements that views are made of. Each is erased to [`AnyView`], which keeps the module small.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicUsize, Ordering},
+};
 
 use leptos::{
     html,
@@ -22,8 +25,29 @@ pub fn all(views: impl IntoIterator<Item = AnyView>) -> AnyView {
 
 /// Runs again when a signal that it read changes. Elements are updated in place where they can be, and keep focus.
 pub fn live(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-    let view: Box<dyn FnMut() -> AnyView + Send> = Box::new(view);
+    live_boxed(Box::new(view))
+}
+
+#[inline(never)]
+fn live_boxed(view: Box<dyn FnMut() -> AnyView + Send>) -> AnyView {
     view.into_any()
+}
+
+/// Boxed, so that a memo's code is made once for each type and not once for each closure.
+pub fn memo<T: PartialEq + Send + Sync + 'static>(value: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
+    #[inline(never)]
+    fn boxed<T: PartialEq + Send + Sync + 'static>(value: Box<dyn Fn() -> T + Send + Sync>) -> Memo<T> {
+        Memo::new(move |_| value())
+    }
+    boxed(Box::new(value))
+}
+
+pub fn effect(act: impl Fn() + 'static) {
+    #[inline(never)]
+    fn boxed(act: Box<dyn Fn()>) {
+        Effect::new(act);
+    }
+    boxed(Box::new(act));
 }
 
 /// Built from nothing whenever `key` changes, and at no other time.
@@ -31,10 +55,27 @@ pub fn keyed<K: Clone + PartialEq + Send + Sync + 'static>(
     key: impl Fn() -> K + Send + Sync + 'static,
     view: impl Fn(K) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let (key, view) = (Memo::new(move |_| key()), Arc::new(view));
+    let latest = Arc::new(Mutex::new(None));
+    let (seen, changes) = (latest.clone(), AtomicUsize::new(0));
+    // One kind of memo serves every kind of key, which keeps the module small.
+    let version = memo(move || {
+        let key = Some(key());
+        if let Some(mut latest) = seen.lock().ok().filter(|latest| **latest != key) {
+            *latest = key;
+            changes.fetch_add(1, Ordering::Relaxed);
+        }
+        changes.load(Ordering::Relaxed)
+    });
+    rebuilt(version, Arc::new(move || latest.lock().ok().and_then(|key| key.clone()).map_or_else(nothing, &view)))
+}
+
+#[inline(never)]
+fn rebuilt(version: Memo<usize>, view: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     live(move || {
-        let (key, view) = (key.get(), view.clone());
-        live(move || untrack(|| view(key.clone())))
+        version.with(|_| ());
+        let view = view.clone();
+        // Leptos updates a view in place, but replaces a closure whole.
+        live(move || untrack(&*view))
     })
 }
 
@@ -43,8 +84,11 @@ pub fn show(
     condition: impl Fn() -> bool + Send + Sync + 'static,
     view: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let condition: Box<dyn Fn() -> bool + Send + Sync> = Box::new(condition);
-    let view: Box<dyn Fn() -> AnyView + Send + Sync> = Box::new(view);
+    show_boxed(Box::new(condition), Box::new(view))
+}
+
+#[inline(never)]
+fn show_boxed(condition: Box<dyn Fn() -> bool + Send + Sync>, view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     keyed(condition, move |shown| when(shown, &view))
 }
 
@@ -123,17 +167,17 @@ pub fn select(
     value: impl Fn() -> String + Send + Sync + 'static,
     choose: impl Fn(String) + 'static,
 ) -> AnyView {
-    select_boxed(label, options, Signal::derive(value), Box::new(choose))
+    select_boxed(label, options, Box::new(value), Box::new(choose))
 }
 
 fn select_boxed(
     label: &'static str,
     options: Vec<(String, String)>,
-    value: Signal<String>,
+    value: Box<dyn Fn() -> String>,
     choose: Box<dyn Fn(String)>,
 ) -> AnyView {
-    let (element, first) = (NodeRef::<html::Select>::new(), value.get_untracked());
-    Effect::new(move |_| element.get().map(|element| element.set_value(&value.get())));
+    let (element, first) = (NodeRef::<html::Select>::new(), untrack(&value));
+    effect(move || element.get().iter().for_each(|element| element.set_value(&value())));
     let options = options.into_iter().map(|(value, label)| {
         let selected = value == first;
         view! { <option value=value selected=selected>{label}</option> }
@@ -147,9 +191,9 @@ fn select_boxed(
 pub fn input(label: &'static str, kind: &'static str, value: RwSignal<String>) -> AnyView {
     // A date that is half typed reads as empty, and writing that back would erase it.
     let element = NodeRef::<html::Input>::new();
-    Effect::new(move |_| {
+    effect(move || {
         let value = value.get();
-        element.get().filter(|element| element.value() != value).map(|element| element.set_value(&value))
+        element.get().filter(|element| element.value() != value).inspect(|element| element.set_value(&value));
     });
     let edit = move |event| value.set(event_target_value(&event));
     field(label, view! { <input type=kind node_ref=element on:input=edit /> }.add_any_attr(private()).into_any())

@@ -45,12 +45,12 @@ pub struct Plot {
 }
 
 pub fn chart(heading: &'static str, plot: impl Fn() -> Plot + Send + Sync + 'static) -> AnyView {
-    section("card chart", heading, content(heading, Memo::new(move |_| plot())))
+    section("card chart", heading, content(heading, memo(plot)))
 }
 
 fn content(heading: &'static str, plot: Memo<Plot>) -> Vec<AnyView> {
     let selected = RwSignal::new(None::<When>);
-    let index = Memo::new(move |_| plot.read().points.iter().position(|point| Some(point.when) == selected.get()));
+    let index = memo(move || plot.read().points.iter().position(|point| Some(point.when) == selected.get()));
     let point = move || plot.read().points.get(index.get()?).cloned();
     let last = move || plot.read().points.len().saturating_sub(1);
     let go = move |index: usize| selected.set(plot.read_untracked().points.get(index).map(|point| point.when));
@@ -113,7 +113,7 @@ fn content(heading: &'static str, plot: Memo<Plot>) -> Vec<AnyView> {
                 stepper("secondary forth", "chart.later", 1),
             ],
         ),
-        keyed(move || selected.get(), move |when| all(when.map(|when| post::list(move || posts(when, topic))))),
+        keyed(move || selected.get(), move |when| all(when.map(|when| post::list(memo(move || posts(when, topic)))))),
         fold(t("chart.table"), move || live(move || table(heading, &head, rows()))),
     ]
 }

@@ -13,6 +13,7 @@ use leptos::prelude::*;
 use tala_core::findings::{Day, Findings, Topic};
 
 use crate::{
+    parts::phrases,
     state::STATE,
     text::{language, t},
     ui::*,
@@ -75,7 +76,7 @@ pub fn over_time() -> AnyView {
                     move |index| chosen.set(index.parse().unwrap_or(0)),
                 )
             };
-            let spans = periods.iter().map(|one| [one.first, one.last].map(|date| language().date(date)).join(" – "));
+            let spans = periods.iter().map(|one| phrases::dates(one.first, one.last));
             let controls = vec![
                 choose("chart.topic", Topic::all().map(|topic| language().topic(topic).into()).into(), topic),
                 when(periods.len() > 1, || choose("chart.period", spans.collect(), period)),

@@ -37,13 +37,21 @@ pub fn put_first(code: &str) {
 
 /// Above every view, from the first mention until the page is cleared.
 pub fn forward(page: Memo<Page>) -> AnyView {
-    let reasons = move || {
+    let message = move || {
         let (concern, page) = (STATE.concern.get(), page.get());
         // The PHQ-9 shows its own, beside the item.
-        (concern.posts, concern.item_9 && page != Page::Questionnaires)
+        let is_needed = concern.posts || (concern.item_9 && page != Page::Questionnaires);
+        is_needed.then_some(match page {
+            Page::Start | Page::Summary if concern.posts => "help.posts",
+            Page::Start | Page::Summary => "help.item_9",
+            _ => "help.brief",
+        })
     };
-    let panel = keyed(reasons, |(posts, item_9)| {
-        when(posts || item_9, || panel(t("help.heading"), t(if posts { "help.posts" } else { "help.item_9" })))
+    let panel = keyed(message, |message| match message {
+        None => nothing(),
+        // Where the person has come to see something else, it leaves room for that.
+        Some(key @ "help.brief") => section("card support short", t("help.heading"), vec![p("", t(key)), lines()]),
+        Some(key) => panel(t("help.heading"), t(key)),
     });
     announced("status", panel)
 }
@@ -55,12 +63,13 @@ pub fn panel(heading: &'static str, message: &'static str) -> AnyView {
 /// The chosen country's lines, and the way to choose another.
 pub fn lines() -> AnyView {
     let (country, place) = (STATE.settings.country, NodeRef::<html::Div>::new());
-    Effect::new(move |_| {
+    let copy = move || {
         let (code, place) = (country.get(), place.get()?);
         place.set_text_content(None);
         let lines = browser::find(&format!("#help [data-country='{code}'] .lines"))?;
         place.append_child(&lines.clone_node_with_deep(true).ok()?).ok()
-    });
+    };
+    effect(move || drop(copy()));
     let named = countries().into_iter().map(|country| {
         let name = country.element.query_selector("h3").ok().flatten().and_then(|name| name.text_content());
         (country.code, name.unwrap_or_default())
@@ -69,7 +78,7 @@ pub fn lines() -> AnyView {
     block(
         "chosen-lines",
         vec![
-            view! { <div node_ref=place></div> }.into_any(),
+            view! { <div class="place" node_ref=place></div> }.into_any(),
             show(move || country.read().is_empty(), || p("", t("help.no_country"))),
             select(t("help.country"), options, move || country.get(), move |code| country.set(code)),
         ],

@@ -1,5 +1,6 @@
 //! Findings in words.
 
+use chrono::NaiveDate;
 use tala_core::findings::{Change, Comparison, Count, NotEnough, Sample, Share, Stretch, Topic};
 
 use crate::text::{language, t, tf, tn};
@@ -16,6 +17,11 @@ fn count(Count { posts, days }: Count) -> String {
 
 fn on_days(posts: String, days: u32) -> String {
     if days == 0 { posts } else { tn("count.on_days", days as usize, &[("posts", &posts)]) }
+}
+
+pub fn dates(first: NaiveDate, last: NaiveDate) -> String {
+    let [from, to] = [first, last].map(|date| language().date(date));
+    if first == last { from } else { format!("{from} – {to}") }
 }
 
 /// "8%", or a dash where there were no posts.

@@ -2,7 +2,7 @@
 //! mentions of death or self-harm holds everywhere.
 
 use leptos::prelude::*;
-use tala_core::{Evidence, Status, Symptom, Unread, findings::Corrections};
+use tala_core::{Evidence, Status, Symptom, Time, Unread, findings::Corrections};
 
 use super::why;
 use crate::{
@@ -16,13 +16,9 @@ const PAGE: usize = 10;
 /// The characters of a long post that show at first.
 const START: usize = 320;
 
-pub fn list(rows: impl Fn() -> Vec<Row> + Send + Sync + 'static) -> AnyView {
-    list_of(Memo::new(move |_| rows()))
-}
-
-pub fn list_of(rows: Memo<Vec<Row>>) -> AnyView {
+pub fn list(rows: Memo<Vec<Row>>) -> AnyView {
     let wanted = RwSignal::new(0);
-    let pages = Memo::new(move |_| rows.read().len().div_ceil(PAGE));
+    let pages = memo(move || rows.read().len().div_ceil(PAGE));
     let page = move || wanted.get().min(pages.get().saturating_sub(1));
     let shown = move || Vec::from_iter(rows.read().iter().skip(page() * PAGE).take(PAGE).cloned());
     let top = NodeRef::<leptos::html::Ul>::new();
@@ -55,14 +51,14 @@ pub fn list_of(rows: Memo<Vec<Row>>) -> AnyView {
 }
 
 fn card(row: Row) -> AnyView {
-    let row = StoredValue::new(row);
+    let (time, row) = (row.time, StoredValue::new(row));
     let (unfolded, whole) = (RwSignal::new(false), RwSignal::new(false));
-    let state = Memo::new(move |_| {
+    let state = memo(move || {
         STATE.reading.corrected.track();
         row.with_value(|row| (row.corrections(), row.is_sensitive()))
     });
     let is_sensitive = move || state.get().1;
-    let is_shown = Signal::derive(move || unfolded.get() || !is_sensitive());
+    let is_shown = memo(move || unfolded.get() || !is_sensitive());
 
     let text = move || {
         let row = row.read_value();
@@ -79,16 +75,18 @@ fn card(row: Row) -> AnyView {
         let label = live(move || plain(t(if unfolded.get() { "post.hide" } else { "post.show" })));
         block("folded", vec![span("", t("post.folded")), toggle("link opens", label, unfolded)])
     };
-    let flags = move || flags(&row.read_value(), state.get().0);
-    let flags = view! {
-        <For each=flags key=|flag| (flag.symptom, flag.passages.len()) children=move |flag| flag_view(row, flag, state, is_shown) />
-    };
+    // Only an added flag changes the list, so the others keep their focus and their explanations.
+    let flags = keyed(
+        move || flags(&row.read_value(), state.get().0),
+        move |flags| all(flags.into_iter().map(|flag| flag_view(row, flag, state, is_shown))),
+    );
     let content = vec![
-        p("when", language().time(row.read_value().time)),
+        // Whether a mention of death or self-harm has a date matters, so that one says even that it has none.
+        show(move || time != Time::Unknown || is_sensitive(), move || p("when", language().time(time))),
         show(is_sensitive, unfold),
         live(move || when(is_shown.get(), text)),
         unread(&row.read_value()),
-        flags.into_any(),
+        flags,
         add(row),
     ];
     view! { <div class="post" class:sensitive=is_sensitive>{content}</div> }.into_any()
@@ -110,7 +108,7 @@ enum Raised {
     ByUser,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Flag {
     symptom: Symptom,
     raised: Raised,
@@ -136,7 +134,7 @@ fn flags(row: &Row, corrections: Corrections) -> Vec<Flag> {
     flags
 }
 
-fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>, is_shown: Signal<bool>) -> AnyView {
+fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>, is_shown: Memo<bool>) -> AnyView {
     let Flag { symptom, raised, mut passages } = flag;
     let name = language().symptom(symptom);
     let act = move |label, dismissed: bool, added: bool| {

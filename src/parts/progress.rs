@@ -16,7 +16,7 @@ pub fn importing() -> AnyView {
     let cancel = || button("secondary", t("progress.cancel"), || leave(|| sources.cancel()));
     keyed(status, move |(busy, error)| match error {
         Some(error) => failure(&error, vec![retry(|| sources.resume()), cancel()]),
-        None => when(busy, || bar(plain(t("progress.importing")), Signal::stored(None), cancel())),
+        None => when(busy, || bar(plain(t("progress.importing")), memo(|| None), cancel())),
     })
 }
 
@@ -32,7 +32,7 @@ pub fn reading() -> AnyView {
             let is_scoring = || reading.phase.get() == Phase::Scoring;
             bar(
                 live(move || plain(t(if is_scoring() { "progress.scoring" } else { "progress.loading" }))),
-                Signal::derive(move || is_scoring().then(|| reading.progress.get())),
+                memo(move || is_scoring().then(|| reading.progress.get())),
                 button("secondary", t("progress.cancel"), || leave(|| reading.stop())),
             )
         }
@@ -64,7 +64,7 @@ pub fn failure(error: &Error, actions: Vec<AnyView>) -> AnyView {
     announced("alert", block("card problem", vec![p("", advice), p("muted", cause), block("actions", actions)]))
 }
 
-fn bar(label: AnyView, part: Signal<Option<f64>>, cancel: AnyView) -> AnyView {
+fn bar(label: AnyView, part: Memo<Option<f64>>, cancel: AnyView) -> AnyView {
     let percent = move || part.get().map(|part| (part * 100.0) as u32);
     let meter = view! { <progress max="100" value=percent aria-label=t("progress.label")></progress> }.into_any();
     block("card working", vec![block("grow", vec![announced("status", label), meter]), cancel])

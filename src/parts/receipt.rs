@@ -5,7 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use tala_core::import::{Fault, Format, MAX_POSTS, Notice, Options, Receipt, Skip};
 
-use super::progress::leave;
+use super::{phrases, progress::leave};
 use crate::{
     browser,
     state::{Batch, Change, Loaded, Origin, STATE},
@@ -29,7 +29,7 @@ pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
         named += &format!("\n{}", tn("receipt.more_files", files.len() - FILES_NAMED, &[]));
     }
     let reasons = Vec::from_iter(skipped.iter().map(|(&why, n)| format!("{}: {}", skip(why), number(n))));
-    let dates = dates.map(|(first, last)| [first, last].map(|date| language().date(date)).join(" – "));
+    let dates = dates.map(|(first, last)| phrases::dates(first, last));
     let facts = [
         (
             "receipt.kept",

@@ -47,10 +47,12 @@ impl Draft {
 
     /// Adds the posts to the sources, unless there are none or a question is open. The preview then says so.
     pub fn submit(&'static self) {
-        if self.text.read_untracked().trim().is_empty() {
+        let text = self.text.get_untracked();
+        let is_this = |change: &Change| matches!(change, Change::AddPaste(sent, ..) if **sent == text);
+        if text.trim().is_empty() {
             self.job.stop();
             self.preview.set(Preview::Nothing);
-        } else if STATE.sources.waiting.read_untracked().iter().any(|change| matches!(change, Change::AddPaste(..))) {
+        } else if STATE.sources.waiting.read_untracked().iter().any(is_this) {
             STATE.sources.resume();
         } else {
             self.split(0, true);
@@ -71,12 +73,13 @@ impl Draft {
         self.job.start(async move {
             browser::sleep(pause).await;
             let options = Options { zone: STATE.sources.zone.get_untracked(), ..self.options.get_untracked() };
-            self.preview.set(match importer::paste(&self.text.get_untracked(), &options).await {
+            let text = self.text.get_untracked();
+            self.preview.set(match importer::paste(&text, &options).await {
                 Ok((Ok(pasted), packed)) => {
                     if submit && pasted.question.is_some() {
                         request_animation_frame(|| browser::focus("#paste .question button"));
                     } else if submit && pasted.source.receipt.kept > 0 {
-                        STATE.sources.change(Change::AddPaste(pasted.source.receipt.clone(), packed));
+                        STATE.sources.change(Change::AddPaste(text.into(), pasted.source.receipt.clone(), packed));
                     }
                     Preview::Ready(Box::new(pasted))
                 }

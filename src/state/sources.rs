@@ -53,7 +53,8 @@ pub struct Loaded {
 pub enum Change {
     /// A dropped folder takes a while to list.
     AddFiles(Shared<LocalBoxFuture<'static, Result<Files, Error>>>),
-    AddPaste(Receipt, Packed),
+    /// With the text that was in the box.
+    AddPaste(Rc<str>, Receipt, Packed),
     AddSample(String),
     /// Reads a batch's files again with other options.
     Answer(usize, Rc<dyn Fn(&mut Options)>),
@@ -176,14 +177,15 @@ impl Sources {
             batches.retain(|batch| !matches!(batch.origin, Origin::Sample));
         }
         let is_first = is_new && batches.iter().all(|batch| batch.sources.is_empty());
-        let is_paste = matches!(change, Change::AddPaste(..));
+        let mut pasted = None;
         match change {
             Change::AddFiles(files) => {
                 let mut batch = Batch::new(Origin::Files(files.await?), self.options(), None);
                 batch.read(&zone).await?;
                 batches.push(batch);
             }
-            Change::AddPaste(receipt, packed) => {
+            Change::AddPaste(text, receipt, packed) => {
+                pasted = Some(text);
                 batches.push(Batch::new(Origin::Paste, self.options(), Some((receipt, packed))));
             }
             Change::AddSample(text) => {
@@ -212,7 +214,8 @@ impl Sources {
             STATE.reading.range.set(DateRange::default());
         }
         STATE.reading.resume();
-        if is_paste {
+        // Whatever was typed in the meantime stays in the box.
+        if pasted.is_some_and(|text| *text == **STATE.draft.text.read_untracked()) {
             STATE.draft.clear();
         }
         if is_text {

@@ -17,7 +17,7 @@ use crate::{
 const FEW_POSTS: usize = 20;
 
 pub fn mentions() -> AnyView {
-    let rows = Memo::new(|_| STATE.reading.select(|seen| seen.row.is_sensitive()));
+    let rows = memo(|| STATE.reading.select(|seen| seen.row.is_sensitive()));
     let standing = || {
         let findings = STATE.reading.findings.read();
         let count = match findings.mentions.len() {
@@ -31,7 +31,7 @@ pub fn mentions() -> AnyView {
     show(
         move || !rows.read().is_empty(),
         move || {
-            let list = fold(t("mentions.list"), move || post::list_of(rows));
+            let list = fold(t("mentions.list"), move || post::list(rows));
             section("card", t("mentions.heading"), vec![live(standing), p("", t("mentions.now")), list])
         },
     )
@@ -39,7 +39,7 @@ pub fn mentions() -> AnyView {
 
 pub fn groups() -> AnyView {
     let flagged = |test: fn(Symptom, Group) -> bool, group| {
-        Memo::new(move |_| STATE.reading.select(|seen| seen.ever_flagged().any(|symptom| test(symptom, group))))
+        memo(move || STATE.reading.select(|seen| seen.ever_flagged().any(|symptom| test(symptom, group))))
     };
     let groups = Group::ALL.into_iter().filter(|&group| group != Group::Suicidal);
     let groups =
@@ -86,7 +86,7 @@ fn one(group: Group, rows: Memo<Vec<Row>>) -> AnyView {
 
 fn opening(label: Vec<AnyView>, rows: Memo<Vec<Row>>) -> AnyView {
     let open = RwSignal::new(STATE.reading.wanted.get_untracked() <= FEW_POSTS);
-    block("group", vec![toggle("group-head", all(label), open), show(move || open.get(), move || post::list_of(rows))])
+    block("group", vec![toggle("group-head", all(label), open), show(move || open.get(), move || post::list(rows))])
 }
 
 fn meter(share: Share) -> AnyView {

@@ -57,12 +57,12 @@ impl Filter {
 
 pub fn view() -> Vec<AnyView> {
     let (filter, search) = (RwSignal::new(0), RwSignal::new(String::new()));
-    let filtered = Memo::new(move |_| {
+    let filtered = memo(move || {
         let filter = Filter::all()[filter.get()];
         STATE.reading.select(|seen| filter.passes(seen))
     });
     let (found, job) = (RwSignal::new(filtered.get_untracked()), Job::default());
-    Effect::new(move || {
+    effect(move || {
         let (rows, search) = (filtered.get(), search.read().to_lowercase());
         job.start(async move { found.set(matching(rows, &search).await) });
     });
@@ -79,7 +79,7 @@ pub fn view() -> Vec<AnyView> {
         p("lede", t("filter.lede")),
         block("fields", controls),
         announced("status", live(move || p("strong", tn("count.posts", found.read().len(), &[])))),
-        keyed(move || (filter.get(), search.get()), move |_| post::list(move || found.get())),
+        keyed(move || (filter.get(), search.get()), move |_| post::list(memo(move || found.get()))),
     ]
 }
 

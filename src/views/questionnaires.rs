@@ -38,14 +38,14 @@ fn phq9_form() -> Vec<AnyView> {
                 STATE.concern.write().item_9 = true;
             }
         };
-        let value = Signal::derive(move || form.read().answers[index]);
+        let value = memo(move || form.read().answers[index]);
         question(Some(index + 1), format!("phq9.{}", index + 1), |n| format!("often.{n}"), value, Box::new(set))
     });
     let difficulty = question(
         None,
         "phq9.difficulty".into(),
         |n| format!("difficult.{n}"),
-        Signal::derive(move || form.read().difficulty),
+        memo(move || form.read().difficulty),
         Box::new(move |answer| form.write().difficulty = answer),
     );
     let help = show(|| STATE.concern.get().item_9, || help::panel(t("help.item_9_heading"), t("help.item_9")));
@@ -66,7 +66,7 @@ fn phq9_form() -> Vec<AnyView> {
 fn ces_d_form() -> Vec<AnyView> {
     let form = STATE.ces_d;
     let items = (0..20).map(|index| {
-        let value = Signal::derive(move || form.read().answers[index]);
+        let value = memo(move || form.read().answers[index]);
         let set = Box::new(move |answer| form.write().answers[index] = answer);
         question(Some(index + 1), format!("cesd.{}", index + 1), |n| format!("week.{n}"), value, set)
     });
@@ -115,7 +115,7 @@ fn question(
     number: Option<usize>,
     key: String,
     label: fn(u8) -> String,
-    value: Signal<Option<Answer>>,
+    value: Memo<Option<Answer>>,
     set: Box<dyn Fn(Option<Answer>)>,
 ) -> AnyView {
     let set = std::rc::Rc::new(set);

@@ -11,7 +11,7 @@ use crate::{
     files::Files,
     parts::{paste::paste, progress::leave, question, receipt},
     samples,
-    state::{Batch, Change, Page, STATE},
+    state::{Batch, Change, Page, Preview, STATE},
     text::{t, tn},
     ui::*,
 };
@@ -23,7 +23,8 @@ pub fn view() -> Vec<AnyView> {
     let is_empty = || STATE.sources.batches.read().is_empty();
     vec![
         keyed(is_empty, |is_empty| if is_empty { welcome() } else { sources() }),
-        block("ways", vec![paste(), block("stack", vec![files(), show(is_empty, samples)])]),
+        show(is_empty, samples),
+        block("ways", vec![paste(), files()]),
     ]
 }
 
@@ -52,7 +53,7 @@ fn samples() -> AnyView {
         sample("start.short_sample", samples::short),
         sample("start.year_sample", || samples::year(browser::today())),
     ];
-    section("card", t("start.samples"), vec![p("muted", t("start.samples_note")), block("actions", buttons)])
+    block("samples", vec![p("", t("start.samples")), block("actions", buttons)])
 }
 
 fn files() -> AnyView {
@@ -69,6 +70,8 @@ fn files() -> AnyView {
         let input = html::input().r#type("file").class("unseen").attr(kind, "").on(leptos::ev::change, pick);
         view! { <label class="button secondary">{t(label)}{input}</label> }.into_any()
     };
+    let has_failed =
+        || STATE.sources.error.read().is_some() || matches!(*STATE.draft.preview.read(), Preview::Failed(_));
     let pickers =
         block("actions", vec![picker("start.pick_files", "multiple"), picker("start.pick_folder", "webkitdirectory")]);
     section(
@@ -79,7 +82,7 @@ fn files() -> AnyView {
             block("drop", vec![p("drop-hint", t("start.drop")), pickers]),
             block("", vec![link("link", t("start.how_to_export"), Page::Exports)]),
             // A zone that the importer does not know must be open to change before anything is loaded.
-            show(|| STATE.sources.error.read().is_some() && STATE.sources.batches.read().is_empty(), zone),
+            show(move || has_failed() && STATE.reading.rows.read().is_empty(), zone),
         ],
     )
 }

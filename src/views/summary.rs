@@ -90,7 +90,7 @@ fn sentences(findings: &Findings) -> Vec<String> {
 
 fn left_out() -> AnyView {
     let part = |key: &'static str, test: fn(Reading) -> bool| {
-        let rows = Memo::new(move |_| STATE.reading.select(|seen| test(seen.model.reading)));
+        let rows = memo(move || STATE.reading.select(|seen| test(seen.model.reading)));
         let open = move || {
             // Posts that the user has settled stay in the list, where that can be undone, and leave the count.
             let count = move || STATE.reading.seen.read().iter().filter(|seen| test(seen.now.reading)).count();
@@ -98,7 +98,7 @@ fn left_out() -> AnyView {
                 "",
                 vec![
                     live(move || p("", tn(key, count(), &[]))),
-                    fold(t("summary.show_posts"), move || post::list_of(rows)),
+                    fold(t("summary.show_posts"), move || post::list(rows)),
                 ],
             )
         };

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use leptos::prelude::*;
-use tala_core::findings::{Change, Comparison, Finding, Topic};
+use tala_core::findings::{Change, Comparison, Finding, Stretch, Topic};
 
 use super::results_title;
 use crate::{
@@ -38,12 +38,20 @@ fn stretches() -> AnyView {
         Finding::NotEnough(why) => p("", phrases::not_enough(*why)),
         Finding::Found(found) if found.is_empty() => p("", t("change.no_stretch")),
         Finding::Found(found) => {
-            let stretches =
-                found.iter().map(|one| all([p("", phrases::stretch(one)), p("muted", phrases::share(one.during))]));
-            all([bullets("points", stretches), p("caveat", t("timeline.stretch_note"))])
+            let stretches = found.iter().map(stretch);
+            all([bullets("stretches", stretches), p("caveat", t("timeline.stretch_note"))])
         }
     };
     section("card", t("timeline.stretches"), vec![live(content)])
+}
+
+fn stretch(Stretch { topic, first, last, during, usual }: &Stretch) -> AnyView {
+    let rates = tf("timeline.rates", &[("during", &phrases::rate(*during)), ("usual", &phrases::rate(*usual))]);
+    all([
+        p("strong", language().topic(*topic)),
+        p("", phrases::dates(*first, *last)),
+        p("muted", format!("{rates} ({})", phrases::share(*during))),
+    ])
 }
 
 fn recent() -> AnyView {
