@@ -4,6 +4,9 @@ mod classify;
 mod evaluate;
 mod import;
 mod model;
+mod people;
+mod screen;
+mod train;
 
 use std::{io, process::ExitCode};
 
@@ -19,7 +22,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     Classify(classify::Args),
     Import(import::Args),
-    Train(Box<tala_train::Recipe>),
+    Screen(screen::Args),
+    Train(Box<train::Args>),
     Evaluate(evaluate::Args),
 }
 
@@ -27,7 +31,8 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Classify(args) => classify::run(args),
         Command::Import(args) => import::run(args),
-        Command::Train(recipe) => recipe.run().map_err(Into::into),
+        Command::Screen(args) => screen::run(args),
+        Command::Train(args) => train::run(*args),
         Command::Evaluate(args) => evaluate::run(args),
     };
     match result {

@@ -1,7 +1,9 @@
 //! The model that a command runs: the shipped one, which the binary carries, or a folder's.
 
-use std::path::PathBuf;
+use std::{fs, io, path::PathBuf};
 
+use anyhow::Context;
+use tala_core::pattern;
 use tala_model::{Model, ModelFiles};
 use tala_train::runner::{Runner, read_model};
 
@@ -11,6 +13,8 @@ const SHIPPED: ModelFiles<&[u8]> = [
     include_bytes!("../../../models/words.txt"),
     include_bytes!("../../../models/symptoms.safetensors"),
 ];
+/// Empty in a build without those weights.
+const SHIPPED_PATTERN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pattern.safetensors"));
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -21,10 +25,24 @@ pub struct Choice {
 
 impl Choice {
     pub fn load(&self) -> anyhow::Result<Runner> {
-        let model = match &self.model {
+        Ok(Runner::new(self.model()?)?)
+    }
+
+    pub fn model(&self) -> anyhow::Result<Model> {
+        Ok(match &self.model {
             Some(folder) => read_model(folder)?,
             None => Model::from_files(SHIPPED)?,
+        })
+    }
+
+    /// The pattern's weights, if this model comes with them.
+    pub fn pattern(&self) -> anyhow::Result<Option<Vec<u8>>> {
+        let Some(path) = self.model.as_ref().map(|folder| folder.join(pattern::FILE)) else {
+            return Ok(Some(SHIPPED_PATTERN.to_vec()).filter(|bytes| !bytes.is_empty()));
         };
-        Ok(Runner::new(model)?)
+        match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).with_context(|| path.display().to_string()),
+        }
     }
 }

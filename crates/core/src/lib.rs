@@ -5,6 +5,7 @@ pub mod crisis;
 pub mod findings;
 pub mod import;
 pub mod messages;
+pub mod pattern;
 mod post;
 pub mod questionnaire;
 pub mod review;

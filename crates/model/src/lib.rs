@@ -8,6 +8,7 @@ mod network;
 pub mod operators;
 mod screener;
 pub mod text;
+pub mod timeline;
 mod weights;
 
 pub use decision::{Scored, ScoredPassage, Scores, Thresholds};
@@ -15,5 +16,5 @@ pub use error::Error;
 pub use manifest::{Manifest, Probe};
 pub use model::{Model, ModelFiles};
 pub use network::{Batch, Network, Output, Role, Shape, names};
-pub use screener::Screener;
+pub use screener::{Encoded, Screener};
 pub use weights::{Matrix, Values, Weights};

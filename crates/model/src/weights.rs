@@ -109,6 +109,11 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(None)
+    }
+
+    /// With one entry of metadata.
+    pub(crate) fn to_bytes_with(&self, metadata: Option<(&str, String)>) -> Vec<u8> {
         let mut tensors = Vec::new();
         for (name, Matrix { rows, columns, values }) in &self.0 {
             let (dtype, columns, bytes, scales) = match values {
@@ -123,6 +128,7 @@ impl Weights {
         let views = tensors.into_iter().map(|(name, dtype, shape, bytes)| {
             (name, TensorView::new(dtype, shape, bytes).expect("a matrix holds rows × columns values"))
         });
-        safetensors::serialize(views, None).expect("the header is far below the format's limit")
+        let metadata = metadata.map(|(key, value)| [(key.to_owned(), value)].into());
+        safetensors::serialize(views, metadata).expect("the header is far below the format's limit")
     }
 }

@@ -26,7 +26,7 @@ pub struct Facts<'a> {
 }
 
 /// Without its folder, which is nobody else's business.
-fn file_name(path: impl AsRef<Path>) -> String {
+pub fn file_name(path: impl AsRef<Path>) -> String {
     path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -16,6 +16,7 @@ pub mod quantize;
 mod recipe;
 pub mod runner;
 mod thresholds;
+pub mod timeline;
 mod vocabulary;
 
 pub use error::Error;

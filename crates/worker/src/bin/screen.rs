@@ -3,12 +3,27 @@
 use std::{cell::RefCell, rc::Rc};
 
 use js_sys::{Array, Uint8Array};
-use tala_model::{Model, Screener};
+use tala_core::{Post, pattern::Pattern};
+use tala_model::{
+    Manifest, Model, ModelFiles, Screener,
+    timeline::{PatternModel, Timeline, excerpts},
+};
 use tala_worker::backend::{self, Tuned};
 use wasm_bindgen::prelude::*;
 
+struct Loaded {
+    screener: Screener<Tuned>,
+    /// The weights' hash and the embeddings' width, which the pattern's weights must fit.
+    hash: String,
+    width: usize,
+}
+
 thread_local! {
-    static SCREENER: RefCell<Option<Rc<Screener<Tuned>>>> = const { RefCell::new(None) };
+    static LOADED: RefCell<Option<Rc<Loaded>>> = const { RefCell::new(None) };
+}
+
+fn loaded() -> Result<Rc<Loaded>, JsError> {
+    LOADED.with_borrow(Clone::clone).ok_or_else(|| JsError::new("no model is loaded"))
 }
 
 fn main() {
@@ -18,16 +33,32 @@ fn main() {
 /// Takes an `ArrayBuffer` for each of the model's files.
 #[wasm_bindgen]
 pub async fn load(files: Array) -> Result<(), JsError> {
-    let model = Model::from_files(std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec()))?;
+    let files: ModelFiles<_> = std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec());
+    let [.., weights] = &files;
+    let hash = Manifest::hash(weights);
+    let model = Model::from_files(files)?;
+    let width = model.shape.width;
     let screener = Screener::new(model, backend::open().await?.0)?;
     screener.warm_up().await?;
-    SCREENER.set(Some(Rc::new(screener)));
+    LOADED.set(Some(Rc::new(Loaded { screener, hash, width })));
     Ok(())
 }
 
 /// Returns JSON, which crosses to the main thread faster than the objects would.
 #[wasm_bindgen]
 pub async fn classify(texts: Vec<String>) -> Result<String, JsError> {
-    let screener = SCREENER.with_borrow(Clone::clone).ok_or_else(|| JsError::new("no model is loaded"))?;
-    Ok(serde_json::to_string(&screener.classify(&texts).await?)?)
+    Ok(serde_json::to_string(&loaded()?.screener.classify(&texts).await?)?)
+}
+
+/// Takes an `ArrayBuffer` of the pattern's weights and one person's [`Post`]s as JSON, and returns a [`Pattern`] as JSON.
+#[wasm_bindgen]
+pub async fn pattern(argument: Array) -> Result<String, JsError> {
+    let loaded = loaded()?;
+    let posts: Vec<Post> = serde_json::from_slice(argument.get(1).as_string().unwrap_or_default().as_bytes())?;
+    let weights = Uint8Array::new(&argument.get(0)).to_vec();
+    let pattern = match PatternModel::from_bytes(&weights, &loaded.hash, loaded.width) {
+        Ok(model) => model.pattern(&Timeline::read(&loaded.screener, &excerpts(&posts, &[])).await?),
+        Err(reason) => Pattern::Withheld(reason),
+    };
+    Ok(serde_json::to_string(&pattern)?)
 }

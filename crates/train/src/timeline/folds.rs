@@ -1,0 +1,42 @@
+//! Splits people into folds without parting a group.
+
+use super::cases::Case;
+use crate::metrics::by_group;
+
+pub struct Folds {
+    pub count: usize,
+    /// Each person's fold.
+    pub of: Vec<usize>,
+}
+
+impl Folds {
+    /// Groups with the same labels are dealt out in turn, so that every fold has its share of each label.
+    pub fn new(cases: &[&Case], count: usize, seed: u64) -> Self {
+        let mut groups = by_group(cases.iter().enumerate().map(|(at, case)| (&case.person.group, at)));
+        fastrand::Rng::with_seed(seed).shuffle(&mut groups);
+        groups.sort_by_key(|group| {
+            let has = |label| group.iter().any(|&at| cases[at].label() == label);
+            i8::from(has(true)) - i8::from(has(false))
+        });
+        let mut of = vec![0; cases.len()];
+        for (turn, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&at| of[at] = turn % count);
+        }
+        Self { count, of }
+    }
+
+    /// The items of the other folds, and those of `fold`.
+    pub fn split<T>(&self, items: impl IntoIterator<Item = T>, fold: usize) -> (Vec<T>, Vec<T>) {
+        let (mut others, mut own) = (Vec::new(), Vec::new());
+        for (item, &of) in items.into_iter().zip(&self.of) {
+            if of == fold { &mut own } else { &mut others }.push(item);
+        }
+        (others, own)
+    }
+
+    /// Puts what each fold found for its own people back in the people's order.
+    pub fn join<T>(&self, folds: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
+        let mut folds: Vec<_> = folds.into_iter().map(Vec::into_iter).collect();
+        self.of.iter().map(|&fold| folds[fold].next().expect("an item for each person of the fold")).collect()
+    }
+}
