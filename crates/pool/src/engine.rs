@@ -42,19 +42,26 @@ impl Engine {
 
     /// An `ArrayBuffer` for each of [`MODEL_FILES`].
     pub(crate) async fn model(self) -> Result<Array, Error> {
-        let started = MODEL_FILES.map(|file| (file, JsFuture::from(fetch(&self.url(file)))));
         let files = Array::new();
-        for (file, response) in started {
-            let body = async {
-                let response: Response = response.await?.unchecked_into();
-                if !response.ok() {
-                    return Err(format!("the server answered {}", response.status()).into());
-                }
-                JsFuture::from(response.array_buffer()?).await
-            };
-            files.push(&body.await.map_err(|thrown| Error::Download { file: file.into(), cause: describe(&thrown) })?);
+        for (file, body) in MODEL_FILES.map(|file| (file, self.optional_file(file))) {
+            let missing = || Error::Download { file: file.into(), cause: "the server answered 404".into() };
+            files.push(&body.await?.ok_or_else(missing)?);
         }
         Ok(files)
+    }
+
+    /// An `ArrayBuffer`, or None if the site has no such file. The download starts at once.
+    pub(crate) fn optional_file(&self, file: &str) -> impl Future<Output = Result<Option<JsValue>, Error>> {
+        let response = JsFuture::from(fetch(&self.url(file)));
+        let body = async {
+            let response: Response = response.await?.unchecked_into();
+            match response.status() {
+                404 => Ok(None),
+                status if !response.ok() => Err(format!("the server answered {status}").into()),
+                _ => JsFuture::from(response.array_buffer()?).await.map(Some),
+            }
+        };
+        async { body.await.map_err(|thrown| Error::Download { file: file.into(), cause: describe(&thrown) }) }
     }
 }
 

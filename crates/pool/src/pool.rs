@@ -1,5 +1,7 @@
 //! Spreads a job over CPU workers and a GPU worker. Whatever one fails on goes back in the queue.
 
+mod pattern;
+
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
