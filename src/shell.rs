@@ -49,7 +49,7 @@ fn app() -> AnyView {
         document().document_element().map(|root| root.set_attribute("lang", language.code()));
         document().set_title(t("nav.title"));
     });
-    effect(|| help::put_first(&STATE.settings.country.read()));
+    effect(|| help::put_first(STATE.settings.country.get()));
     Effect::new(move |before: Option<()>| {
         page.track();
         STATE.clearings.track();

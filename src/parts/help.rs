@@ -1,6 +1,7 @@
-//! Help brought forward. The crisis lines are written once, in `index.html`, and are only ever copied from there.
+//! Help brought forward. The crisis lines are copied from `index.html`, where they work without any script.
 
 use leptos::{html, prelude::*};
+use tala_core::crisis::Country;
 use web_sys::Element;
 
 use crate::{
@@ -10,28 +11,23 @@ use crate::{
     ui::*,
 };
 
-pub struct Country {
-    pub code: String,
-    /// The starts of the names of its time zones, parted by spaces.
-    pub zones: String,
-    element: Element,
+/// The country's entry in the page's own list.
+fn entry(country: Country) -> Option<Element> {
+    browser::find(&format!("#help [data-country={}]", country.code()))
 }
 
-pub fn countries() -> Vec<Country> {
-    let elements = std::iter::successors(browser::find("#help [data-country]"), Element::next_element_sibling);
-    Vec::from_iter(elements.filter_map(|element| {
-        Some(Country {
-            code: element.get_attribute("data-country")?,
-            zones: element.get_attribute("data-zones")?,
-            element,
-        })
-    }))
+/// The country that a time zone suggests.
+pub fn country_of(zone: &str) -> Country {
+    let has_zone = |zones: String| zones.split(' ').any(|start| zone.starts_with(start));
+    let is_there =
+        |&country: &Country| entry(country).and_then(|entry| entry.get_attribute("data-zones")).is_some_and(has_zone);
+    Country::ALL.into_iter().find(is_there).unwrap_or(Country::Other)
 }
 
 /// Moves a country to the top of the page's own list. None is ever hidden.
-pub fn put_first(code: &str) {
-    if let Some(Country { element, .. }) = countries().into_iter().find(|country| country.code == code) {
-        element.parent_element().map(|list| list.prepend_with_node_1(&element));
+pub fn put_first(country: Country) {
+    if let Some(entry) = entry(country) {
+        entry.parent_element().map(|list| list.prepend_with_node_1(&entry));
     }
 }
 
@@ -64,23 +60,22 @@ pub fn panel(heading: &'static str, message: &'static str) -> AnyView {
 pub fn lines() -> AnyView {
     let (country, place) = (STATE.settings.country, NodeRef::<html::Div>::new());
     let copy = move || {
-        let (code, place) = (country.get(), place.get()?);
+        let (country, place) = (country.get(), place.get()?);
         place.set_text_content(None);
-        let lines = browser::find(&format!("#help [data-country='{code}'] .lines"))?;
+        let lines = entry(country)?.query_selector(".lines").ok()??;
         place.append_child(&lines.clone_node_with_deep(true).ok()?).ok()
     };
     effect(move || drop(copy()));
-    let named = countries().into_iter().map(|country| {
-        let name = country.element.query_selector("h3").ok().flatten().and_then(|name| name.text_content());
-        (country.code, name.unwrap_or_default())
-    });
-    let options = Vec::from_iter(named.chain([(String::new(), t("help.elsewhere").into())]));
+    let name = |country| entry(country)?.query_selector("h3").ok()??.text_content();
+    let options =
+        Country::ALL.map(|country| (country.code().into(), name(country).unwrap_or(t("help.elsewhere").into())));
+    let choose = move |code: String| country.set(code.parse().unwrap_or(Country::Other));
     block(
         "chosen-lines",
         vec![
             view! { <div class="place" node_ref=place></div> }.into_any(),
-            show(move || country.read().is_empty(), || p("", t("help.no_country"))),
-            select(t("help.country"), options, move || country.get(), move |code| country.set(code)),
+            show(move || country.get() == Country::Other, || p("", t("help.no_country"))),
+            select(t("help.country"), options.into(), move || country.get().code().into(), choose),
         ],
     )
 }

@@ -142,10 +142,23 @@ impl Reading {
         self.phase.set(Phase::Loading);
         self.progress.set(0.0);
         self.job.start(async {
-            let outcome = self.score().await;
+            let outcome = loop {
+                let rows = self.rows.get_untracked();
+                let outcome = self.score(&rows).await;
+                if outcome.is_err() || Arc::ptr_eq(&rows, &self.rows.read_untracked()) {
+                    break outcome;
+                }
+            };
             self.scored.notify();
             self.phase.set(outcome.map_or_else(Phase::Failed, |()| Phase::Done));
         });
+    }
+
+    /// For when posts were added. A job that is running goes on, so that nothing it handed out is scored again.
+    pub(super) fn catch_up(&'static self) {
+        if !untrack(|| self.is_busy()) {
+            self.resume();
+        }
     }
 
     /// Ends the workers, and keeps what they had scored.
@@ -167,8 +180,8 @@ impl Reading {
         self.findings.with_untracked(|_| ());
     }
 
-    async fn score(&self) -> Result<(), Error> {
-        let (rows, range) = (self.rows.get_untracked(), self.range.get_untracked());
+    async fn score(&self, rows: &[Row]) -> Result<(), Error> {
+        let range = self.range.get_untracked();
         let (texts, mut queue, mut queued, mut pauses) = (Array::new(), Vec::new(), HashSet::new(), Pauses::new());
         for some in rows.chunks(500) {
             for row in within(some, range).filter(|row| row.result().is_none() && queued.insert(row.words_id())) {

@@ -177,7 +177,7 @@ impl Sources {
             batches.retain(|batch| !matches!(batch.origin, Origin::Sample));
         }
         let is_first = is_new && batches.iter().all(|batch| batch.sources.is_empty());
-        let mut pasted = None;
+        let (is_removal, mut pasted) = (matches!(change, Change::Remove(_)), None);
         match change {
             Change::AddFiles(files) => {
                 let mut batch = Batch::new(Origin::Files(files.await?), self.options(), None);
@@ -213,7 +213,11 @@ impl Sources {
         if is_first {
             STATE.reading.range.set(DateRange::default());
         }
-        STATE.reading.resume();
+        if is_first || is_removal {
+            STATE.reading.resume()
+        } else {
+            STATE.reading.catch_up()
+        }
         // Whatever was typed in the meantime stays in the box.
         if pasted.is_some_and(|text| *text == **STATE.draft.text.read_untracked()) {
             STATE.draft.clear();
