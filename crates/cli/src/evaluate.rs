@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let runner = args.model.load()?;
     let scored = runner.score(&examples)?;
     let results = match args.cross_validate {
-        true => evaluate::classify_cross_validated(&examples, &scored),
+        true => evaluate::classify_cross_validated(&examples, &scored, &examples, &scored),
         false => evaluate::classify(&examples, &scored, runner.thresholds()),
     };
     let report = Report::new(&examples, &results);

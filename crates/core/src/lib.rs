@@ -2,6 +2,7 @@
 
 mod classification;
 pub mod crisis;
+pub mod figures;
 pub mod findings;
 pub mod import;
 pub mod messages;

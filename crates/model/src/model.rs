@@ -2,7 +2,7 @@
 
 use tala_core::messages::MODEL_FILES;
 
-use crate::{Error, Manifest, Probe, Shape, Thresholds, Weights, text::Reader};
+use crate::{Error, Manifest, Ngrams, Probe, Shape, Thresholds, Weights, text::Reader};
 
 const MANIFEST: &str = MODEL_FILES[0];
 const VOCABULARY: &str = MODEL_FILES[1];
@@ -22,6 +22,8 @@ pub struct Model {
     /// Common English and Filipino words, one a line, the Filipino ones marked.
     pub words: String,
     pub weights: Weights,
+    /// A teacher has none.
+    pub ngrams: Option<Ngrams>,
 }
 
 impl Model {
@@ -38,13 +40,15 @@ impl Model {
         let [_, vocabulary, words, weights] = files.each_ref().map(AsRef::as_ref);
         let text = |name, bytes| str::from_utf8(bytes).map(str::to_owned).map_err(|e| Error::damaged(name, e));
         let Manifest { shape, thresholds, probe, .. } = manifest;
+        let mut weights = Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?;
         let model = Self {
             shape,
             thresholds,
             probe,
             vocabulary: text(VOCABULARY, vocabulary)?,
             words: text(WORDS, words)?,
-            weights: Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?,
+            ngrams: Ngrams::take(&mut weights),
+            weights,
         };
         model.shape.check()?;
         if model.vocabulary.lines().count() != model.shape.vocabulary {
@@ -58,7 +62,11 @@ impl Model {
 
     pub fn to_files(&self) -> ModelFiles<Vec<u8>> {
         let (vocabulary, words) = (self.vocabulary.clone().into_bytes(), self.words.clone().into_bytes());
-        let mut files = [Vec::new(), vocabulary, words, self.weights.to_bytes()];
+        let mut weights = self.weights.clone();
+        if let Some(ngrams) = &self.ngrams {
+            ngrams.put(&mut weights);
+        }
+        let mut files = [Vec::new(), vocabulary, words, weights.to_bytes()];
         let hashes = MODEL_FILES.into_iter().zip(&files).skip(1);
         let manifest = Manifest {
             format: Manifest::FORMAT,

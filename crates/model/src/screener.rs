@@ -4,9 +4,9 @@ use burn::Tensor;
 use tala_core::{Classification, Written};
 
 use crate::{
-    Batch, Error, Model, Network, Probe, Scored, ScoredPassage, Scores, Thresholds,
+    Batch, Error, Model, Network, Ngrams, Probe, Scored, ScoredPassage, Scores, Thresholds,
     operators::Operators,
-    text::{Reader, Reading},
+    text::{Passage, Reader, Reading},
 };
 
 /// A post as the pattern reads it.
@@ -21,6 +21,7 @@ pub struct Encoded {
 pub struct Screener<O: Operators> {
     reader: Reader,
     network: Network<O>,
+    ngrams: Option<Ngrams>,
     probe: Probe,
     pub thresholds: Thresholds,
 }
@@ -33,7 +34,7 @@ impl<O: Operators> Screener<O> {
         let reader = model.reader()?;
         let weights = operators.prepare(model.weights);
         let network = Network::new(operators, &model.shape, &weights);
-        Ok(Self { reader, network, probe: model.probe, thresholds: model.thresholds })
+        Ok(Self { reader, network, ngrams: model.ngrams, probe: model.probe, thresholds: model.thresholds })
     }
 
     /// On a device that can answer wrongly, compiles the shaders and asks the known question.
@@ -52,9 +53,9 @@ impl<O: Operators> Screener<O> {
         let mut logits = self.logits(passages, None).await?.into_iter();
         let scored = |Reading { passages, unread, language }| {
             let passages = passages.into_iter().zip(logits.by_ref()).map(|(passage, logits)| ScoredPassage {
+                scores: self.scores(&passage, logits),
                 span: passage.span,
                 foreign: passage.foreign,
-                scores: Scores::from_logits(logits),
             });
             Scored { passages: passages.collect(), unread, language }
         };
@@ -76,11 +77,22 @@ impl<O: Operators> Screener<O> {
             let mean = |at| own.iter().map(|(embedding, _)| embedding[at]).sum::<f32>() / own.len() as f32;
             Some(Encoded {
                 embedding: (0..own.first()?.0.len()).map(mean).collect(),
-                scores: own.iter().map(|&(_, logits)| Scores::from_logits(logits)).reduce(Scores::max)?,
+                scores: passages
+                    .iter()
+                    .zip(&own)
+                    .map(|(passage, &(_, logits))| self.scores(passage, logits))
+                    .reduce(Scores::max)?,
                 language: *language,
             })
         };
         Ok(readings.iter().map(encoded).collect())
+    }
+
+    fn scores(&self, passage: &Passage, mut logits: [f32; Scores::COUNT]) -> Scores {
+        if let Some(ngrams) = &self.ngrams {
+            ngrams.blend(&passage.normal, &mut logits);
+        }
+        Scores::from_logits(logits)
     }
 
     /// Starts every batch before it waits for the first, so that a GPU is never idle. Each passage's embedding goes to

@@ -50,6 +50,17 @@ impl Matrix {
         }
     }
 
+    pub fn at(&self, row: usize, column: usize) -> f32 {
+        let index = row * self.columns + column;
+        match &self.values {
+            Values::Float(values) => values[index],
+            Values::Int8 { levels, scales } => f32::from(levels[index]) * scales[row],
+            Values::Int4 { levels, scales } => {
+                (f32::from((levels[index / 2] >> (index % 2 * 4)) & 15) - 7.5) * scales[row]
+            }
+        }
+    }
+
     pub fn floats(&self) -> Cow<'_, [f32]> {
         if let Values::Float(values) = &self.values {
             return values.into();

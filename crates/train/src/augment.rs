@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 
-/// None of these says anything about symptoms, in either direction.
-const TAILS: [&str; 12] =
-    ["lol", "haha", "hahaha", "...", "!!", "http://link", "#life", "#fb", "@user", "🙃", "😂", "tbh"];
+/// None of these says anything about symptoms, in either direction. A link does: it marks news and adverts.
+const TAILS: [&str; 9] = ["lol", "haha", "hahaha", "...", "!!", "@user", "🙃", "😂", "tbh"];
 
 const TEXTSPEAK: [(&str, &str); 24] = [
     ("you", "u"),
@@ -36,7 +35,7 @@ const TEXTSPEAK: [(&str, &str); 24] = [
 pub fn retype(text: &str, rng: &mut Rng) -> String {
     let (textspeak, bare, sloppy) = (rng.f32() < 0.2, rng.f32() < 0.4, rng.f32() < 0.3);
     let mut words: Vec<String> = Vec::new();
-    if rng.f32() < 0.15 {
+    if rng.f32() < 0.05 {
         words.push("@user".into());
     }
     for word in text.split_whitespace() {

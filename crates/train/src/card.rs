@@ -2,7 +2,11 @@
 
 use std::{collections::HashSet, fmt::Write, path::Path};
 
-use tala_model::{Model, Thresholds};
+use tala_core::{
+    Group,
+    figures::{Figures, Rates},
+};
+use tala_model::{Model, Scored, Thresholds};
 
 use crate::{
     Error, Recipe,
@@ -18,6 +22,7 @@ pub struct Facts<'a> {
     pub recipe: &'a Recipe,
     pub examples: &'a [Example],
     pub tune: &'a [Example],
+    pub tune_scores: &'a [Scored],
     /// The examples of each of the recipe's report files.
     pub reports: &'a [Vec<Example>],
     pub notes: Option<String>,
@@ -31,8 +36,8 @@ pub fn file_name(path: impl AsRef<Path>) -> String {
 }
 
 impl Facts<'_> {
-    pub fn write(self) -> Result<String, Error> {
-        let mut card = self.head();
+    pub fn write(self) -> Result<(String, Figures), Error> {
+        let (mut card, mut figures) = (self.head(), None);
         let (quantized, float) = (Runner::new(self.quantized)?, Runner::new(self.float)?);
         let tuned_on: HashSet<_> = self.tune.iter().map(|example| &example.text).collect();
         for (path, examples) in self.recipe.report.iter().zip(self.reports) {
@@ -46,8 +51,14 @@ impl Facts<'_> {
             };
             let _ = write!(card, "\n### {}\n\n{note}", file_name(path));
 
-            let results = if refit { evaluate::classify_cross_validated(examples, &scored) } else { shipped.clone() };
-            for slice in shown(Report::new(examples, &results)) {
+            let results = if refit {
+                evaluate::classify_cross_validated(examples, &scored, self.tune, self.tune_scores)
+            } else {
+                shipped.clone()
+            };
+            let report = Report::new(examples, &results);
+            figures.get_or_insert_with(|| headline(&report));
+            for slice in shown(report) {
                 let _ = writeln!(card, "{slice}");
             }
 
@@ -63,7 +74,7 @@ impl Facts<'_> {
             let _ =
                 writeln!(card, " Quantizing changes the first row's F1 by {}.", changes.collect::<Vec<_>>().join(", "));
         }
-        Ok(card)
+        Ok((card, figures.unwrap_or_default()))
     }
 
     fn head(&self) -> String {
@@ -100,6 +111,22 @@ impl Facts<'_> {
             notes = self.notes.as_deref().map_or(String::new(), |notes| format!("{}\n\n", notes.trim())),
         )
     }
+}
+
+/// Stage 1 for each source, and `suicidal` over all of them.
+fn headline(Report(slices): &Report) -> Figures {
+    let rates = |slice: &Slice| {
+        let (name, group) = match slice.name.as_str() {
+            "all" => (Group::Suicidal.name(), Some(Group::Suicidal)),
+            name => (name.strip_prefix("source ")?, None),
+        };
+        let row = slice.rows.iter().find(|row| row.group == group)?;
+        let [precision, recall] = [row.precision, row.recall].map(|figure| (figure.value * 1e3).round() / 1e3);
+        (precision + recall)
+            .is_finite()
+            .then(|| (name.to_owned(), Rates { precision, recall, posts: slice.posts as u32 }))
+    };
+    slices.iter().filter_map(rates).collect()
 }
 
 /// By source where there are few, or else by language.

@@ -19,13 +19,20 @@ pub fn classify(examples: &[Example], scored: &[Scored], thresholds: &Thresholds
     examples.iter().zip(scored).map(|(example, scored)| scored.classify(&example.text, thresholds)).collect()
 }
 
-/// Flags each example under thresholds fitted without its author: the honest figure for data that set them.
-pub fn classify_cross_validated(examples: &[Example], scored: &[Scored]) -> Vec<Classification> {
-    let folds: Vec<_> = examples.iter().map(|example| fold(example, FOLDS)).collect();
-    let all = || examples.iter().zip(scored).zip(&folds);
-    let fit = |held_out| thresholds::pick(all().filter(|(_, fold)| **fold != held_out).map(|(case, _)| case));
+/// Flags each example under thresholds fitted on `tune` without its author: the honest figure for data that set them.
+pub fn classify_cross_validated(
+    examples: &[Example],
+    scored: &[Scored],
+    tune: &[Example],
+    tune_scored: &[Scored],
+) -> Vec<Classification> {
+    let fit = |held_out| {
+        thresholds::pick(tune.iter().zip(tune_scored).filter(|(example, _)| fold(example, FOLDS) != held_out))
+    };
     let fitted: Vec<_> = (0..FOLDS).map(fit).collect();
-    all().map(|((example, scored), &fold)| scored.classify(&example.text, &fitted[fold as usize])).collect()
+    let classify =
+        |(example, scored): (&Example, &Scored)| scored.classify(&example.text, &fitted[fold(example, FOLDS) as usize]);
+    examples.iter().zip(scored).map(classify).collect()
 }
 
 /// The same for all examples of one author.

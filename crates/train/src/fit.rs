@@ -5,6 +5,7 @@ use std::{
     fs,
     io::IsTerminal,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -22,11 +23,13 @@ use crate::{Error, error::InFile, gelu::gelu, lessons::Step, progress, quantize}
 
 /// Stage 1's loss counts this many times each symptom's.
 const STAGE_ONE_WEIGHT: f32 = 3.0;
+/// In 256ths.
+const DROPOUT: u8 = 32;
 const WARM_UP: f64 = 0.04;
 /// From this share of the run on, the token table is rounded to its 4 bits and held, so that the layers adapt to it.
 const ROUND_TABLE_AT: f64 = 0.85;
 /// A token's vector is moved only when a batch holds it, so it takes longer strides.
-const TABLE_RATE: f64 = 2.0;
+const TABLE_RATE: f64 = 1.5;
 /// The head starts from nothing.
 const HEAD_RATE: f64 = 5.0;
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
@@ -52,7 +55,7 @@ struct State {
 impl Run<'_> {
     /// Trains from `start`, or from where the same run was stopped.
     pub fn fit(&self, start: Weights) -> Result<Weights, Error> {
-        let (plain, path) = (self.operators(), self.checkpoint(&start));
+        let path = self.checkpoint(&start);
         let saved = match path.exists() {
             true => Weights::from_bytes(&fs::read(&path).in_file(&path)?).in_file(&path)?,
             false => start,
@@ -62,7 +65,7 @@ impl Run<'_> {
         bar.reset_eta();
         let (mut last_saved, mut recent_loss) = (Instant::now(), None);
         while state.step < self.steps.len() {
-            let loss = self.step(&mut state, &plain)?;
+            let loss = self.step(&mut state)?;
             let loss = *recent_loss.insert(recent_loss.map_or(loss, |recent| 0.98 * recent + 0.02 * loss));
             bar.set_message(format!("(loss {loss:.3})"));
             bar.inc(1);
@@ -79,8 +82,18 @@ impl Run<'_> {
         Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(tensor))).collect())
     }
 
-    fn operators(&self) -> Plain {
-        Plain { gelu, ..Plain::new(self.device.clone().autodiff()) }
+    /// The step's number seeds its dropout, so that a resumed run draws what an unbroken one would.
+    fn operators(&self, step: usize) -> Plain {
+        let rng = Mutex::new(fastrand::Rng::with_seed(step as u64));
+        let dropout = move |x: Tensor<2>| {
+            let mut draws = vec![0; x.shape().num_elements()];
+            rng.lock().expect("one thread trains").fill(&mut draws);
+            let kept = 256.0 / (256.0 - f32::from(DROPOUT));
+            let mask = draws.into_iter().map(|draw| if draw < DROPOUT { 0.0 } else { kept }).collect();
+            let mask = Tensor::from_data(TensorData::new::<f32, _>(mask, x.dims()), &x.device());
+            x * mask
+        };
+        Plain { device: self.device.clone().autodiff(), gelu, dropout: Arc::new(dropout) }
     }
 
     fn checkpoint(&self, start: &Weights) -> PathBuf {
@@ -93,7 +106,7 @@ impl Run<'_> {
         self.folder.join(format!("{}-{}.safetensors", self.name, tala_model::Manifest::hash(&bytes)))
     }
 
-    fn step(&self, state: &mut State, plain: &Plain) -> Result<f32, Error> {
+    fn step(&self, state: &mut State) -> Result<f32, Error> {
         let total = self.steps.len() as f64;
         let round_at = (ROUND_TABLE_AT * total) as usize;
         if state.step == round_at {
@@ -108,7 +121,7 @@ impl Run<'_> {
         };
         let tracked: Tensors = state.weights.iter().map(track).collect();
         let Step { batch, targets } = &self.steps[state.step];
-        let loss = loss(Network::new(plain.clone(), self.shape, &tracked).forward(batch).logits, targets);
+        let loss = loss(Network::new(self.operators(state.step), self.shape, &tracked).forward(batch).logits, targets);
         let mut gradients = loss.backward();
         let loss: f32 = loss.into_scalar();
         if !loss.is_finite() {
@@ -206,7 +219,7 @@ mod tests {
         // Steps that are done are not read again, so the second half runs against a spoiled first half.
         let mut state = State::new(weights.clone(), &device);
         for _ in 0..5 {
-            run(broken.path()).step(&mut state, &run(broken.path()).operators()).unwrap();
+            run(broken.path()).step(&mut state).unwrap();
         }
         let spoiled = Vec::from_iter((20..25).chain(10..15).map(step));
         let resumed = Run { steps: &spoiled, ..run(broken.path()) };

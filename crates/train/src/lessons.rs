@@ -8,10 +8,10 @@ use tala_model::{
 
 use crate::{Error, augment::retype, data::Example};
 
-/// Labels are fallible, so a lone one is pulled this far from 0 and 1.
-const DOUBT: f32 = 0.01;
+/// Labels are fallible, so one that no teacher tempers is kept within these.
+const LONE_LABEL: (f32, f32) = (0.01, 0.92);
 /// Most unlabelled text is plainly free of symptoms and teaches little. An epoch takes this share of it.
-const SHARE_OF_EASY: f32 = 0.3;
+const SHARE_OF_EASY: f32 = 0.5;
 const EASY_BELOW: f32 = 0.08;
 const SHARE_RETYPED: f32 = 0.5;
 /// Passages often hold two sentences, and data sets one. This share of texts is joined to another.
@@ -19,23 +19,28 @@ const SHARE_JOINED: f32 = 0.12;
 const MOST_JOINED_BYTES: usize = 200;
 
 pub struct Lesson<'a> {
-    text: &'a str,
-    target: Scores,
+    pub text: &'a str,
+    pub target: Scores,
     /// The chance of being in an epoch.
     share: f32,
 }
 
 impl<'a> Lesson<'a> {
     /// Aims at the label, the teacher's scores or the mean of both. None if the example has neither.
-    pub fn new(example: &'a Example, teacher: Option<Scores>) -> Option<Self> {
+    fn new(example: &'a Example, teacher: Option<Scores>) -> Option<Self> {
         let (target, share) = match (example.label(), teacher) {
             (Some(label), Some(teacher)) => (Scores(std::array::from_fn(|i| (label.0[i] + teacher.0[i]) / 2.0)), 1.0),
-            (Some(label), None) => (Scores(label.0.map(|value| value.clamp(DOUBT, 1.0 - DOUBT))), 1.0),
+            (Some(label), None) => (Scores(label.0.map(|value| value.clamp(LONE_LABEL.0, LONE_LABEL.1))), 1.0),
             (None, Some(teacher)) => (teacher, if teacher.any() < EASY_BELOW { SHARE_OF_EASY } else { 1.0 }),
             (None, None) => return None,
         };
         Some(Self { text: &example.text, target, share })
     }
+}
+
+/// `scores` holds the teacher's, if any, for each example.
+pub fn of<'a>(examples: &'a [Example], scores: &[Option<Scores>]) -> Vec<Lesson<'a>> {
+    examples.iter().zip(scores).filter_map(|(example, scores)| Lesson::new(example, *scores)).collect()
 }
 
 pub struct Step {

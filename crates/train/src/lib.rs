@@ -11,6 +11,7 @@ mod gelu;
 mod hub;
 mod lessons;
 pub mod metrics;
+mod ngrams;
 pub mod progress;
 pub mod quantize;
 mod recipe;

@@ -18,7 +18,7 @@ use crate::{
     evaluate,
     fit::Run,
     lessons::{self, Lesson, Plan},
-    progress, quantize,
+    ngrams, progress, quantize,
     runner::{Runner, write_model},
     thresholds, vocabulary,
 };
@@ -40,7 +40,7 @@ pub struct Recipe {
     /// Labelled examples that set the thresholds [default: a tenth of the authors, held out]
     #[arg(long, value_name = "FILE")]
     pub tune: Vec<PathBuf>,
-    /// Labelled examples whose figures go in the model card
+    /// Labelled examples whose figures go in the model card. The page and the report show the first file's
     #[arg(long, value_name = "FILE")]
     pub report: Vec<PathBuf>,
     /// Markdown about the data, its terms and the known failures, for the model card
@@ -54,7 +54,7 @@ pub struct Recipe {
     pub layers: Vec<usize>,
     #[arg(long, default_value_t = 4, value_parser = positive)]
     pub epochs: usize,
-    #[arg(long, default_value_t = 3e-4)]
+    #[arg(long, default_value_t = 2e-4)]
     pub learning_rate: f64,
     #[arg(long, default_value_t = 4, value_parser = positive)]
     pub teacher_epochs: usize,
@@ -63,7 +63,7 @@ pub struct Recipe {
     #[arg(long, default_value_t = 96, value_parser = positive)]
     pub batch_size: usize,
     /// The most tokens in the vocabulary
-    #[arg(long, default_value_t = 17_000)]
+    #[arg(long, default_value_t = 15_500)]
     pub vocabulary: usize,
     /// The most frequent words and emoji to give a token of their own
     #[arg(long, default_value_t = 3_500)]
@@ -111,26 +111,43 @@ impl Recipe {
         if let Some(given) = given_scores {
             scores = self.match_scores(&examples, &given)?;
         } else if self.layers.len() < encoder.shape.layers {
-            encoder =
-                self.fit("teacher", encoder, &examples, &scores, self.teacher_epochs, self.teacher_learning_rate)?;
+            encoder = self.fit(
+                "teacher",
+                encoder,
+                &lessons::of(&examples, &scores),
+                self.teacher_epochs,
+                self.teacher_learning_rate,
+            )?;
             scores = teach(model(&encoder, &words)?, &examples)?;
         }
+        let lessons = lessons::of(&examples, &scores);
         let student = encoder.keep_layers(&self.layers);
-        let mut student = self.fit("student", student, &examples, &scores, self.epochs, self.learning_rate)?;
+        let mut student = self.fit("student", student, &lessons, self.epochs, self.learning_rate)?;
 
-        let mut float = model(&student, &words)?;
+        let ngrams = Some(ngrams::fit(&lessons, self.seed));
+        let mut float = Model { ngrams: ngrams.clone(), ..model(&student, &words)? };
         student.weights = quantize::weights(&student.shape, &student.weights);
-        let mut quantized = model(&student, &words)?;
+        let mut quantized = Model { ngrams, ..model(&student, &words)? };
         let tune_scores = Runner::new(quantized.clone())?.score(&tune)?;
         quantized.thresholds = thresholds::pick(tune.iter().zip(&tune_scores));
         float.thresholds = quantized.thresholds;
         write_model(&float, &self.work.join("float"))?;
         write_model(&quantized, &self.out)?;
 
-        let facts =
-            card::Facts { recipe: self, examples: &examples, tune: &tune, reports: &reports, notes, float, quantized };
-        let path = self.out.join("README.md");
-        fs::write(&path, facts.write()?).in_file(&path)
+        let facts = card::Facts {
+            recipe: self,
+            examples: &examples,
+            tune: &tune,
+            tune_scores: &tune_scores,
+            reports: &reports,
+            notes,
+            float,
+            quantized,
+        };
+        let (card, figures) = facts.write()?;
+        let figures = serde_json::to_string_pretty(&figures).expect("plain data") + "\n";
+        let files = [(self.out.join("README.md"), card), (self.out.join("figures.json"), figures)];
+        files.into_iter().try_for_each(|(path, text)| fs::write(&path, text).in_file(&path))
     }
 
     /// Those to train on, and those that set the thresholds.
@@ -165,16 +182,13 @@ impl Recipe {
         &self,
         name: &str,
         start: Encoder,
-        examples: &[Example],
-        scores: &[Option<Scores>],
+        lessons: &[Lesson],
         epochs: usize,
         learning_rate: f64,
     ) -> Result<Encoder, Error> {
-        let lessons: Vec<_> =
-            examples.iter().zip(scores).filter_map(|(example, scores)| Lesson::new(example, *scores)).collect();
         let tokenizer = Tokenizer::new(start.pieces.iter().map(String::as_str))?;
         let plan = Plan { epochs, batch_size: self.batch_size, seed: self.seed };
-        let steps = lessons::steps(&lessons, &plan, &tokenizer, start.shape.positions)?;
+        let steps = lessons::steps(lessons, &plan, &tokenizer, start.shape.positions)?;
         let run =
             Run { name, shape: &start.shape, steps: &steps, learning_rate, device: &device(), folder: &self.work };
         Ok(Encoder { weights: run.fit(start.weights)?, ..start })
@@ -195,6 +209,7 @@ fn model(encoder: &Encoder, words: &str) -> Result<Model, Error> {
         vocabulary: encoder.pieces.iter().map(|piece| format!("{piece}\n")).collect(),
         words: words.to_owned(),
         weights: encoder.weights.clone(),
+        ngrams: None,
     })
 }
 

@@ -1,6 +1,6 @@
 //! The operators in stock burn. This form trains, runs on any device, and is the reference for the tuned ones.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use burn::{
     Tensor,
@@ -17,11 +17,13 @@ pub struct Plain {
     pub device: Device,
     /// Training swaps in a faster GELU.
     pub gelu: fn(Tensor<2>) -> Tensor<2>,
+    /// What training does to a result before its residual is added.
+    pub dropout: Arc<dyn Fn(Tensor<2>) -> Tensor<2> + Send + Sync>,
 }
 
 impl Plain {
     pub fn new(device: Device) -> Self {
-        Self { device, gelu: activation::gelu }
+        Self { device, gelu: activation::gelu, dropout: Arc::new(|x| x) }
     }
 
     fn indices(&self, indices: impl Iterator<Item = usize>) -> Tensor<1, Int> {
@@ -131,7 +133,7 @@ impl Operators for Plain {
 
     fn add_and_norm(&self, x: Tensor<2>, residual: Tensor<2>, (gain, bias, epsilon): &Self::Norm) -> Tensor<2> {
         let (gain, bias) = (gain.clone().squeeze_dim(0), bias.clone().squeeze_dim(0));
-        module::layer_norm(x + residual, gain, Some(bias), f64::from(*epsilon))
+        module::layer_norm((self.dropout)(x) + residual, gain, Some(bias), f64::from(*epsilon))
     }
 
     fn attend(&self, qkv: Tensor<2>, layout: &Layout, heads: usize) -> Tensor<2> {

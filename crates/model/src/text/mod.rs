@@ -18,6 +18,7 @@ use crate::Error;
 pub struct Passage {
     /// Bytes of the post.
     pub span: Range<usize>,
+    pub normal: String,
     pub tokens: Vec<u32>,
     /// Mostly in a language that is not covered.
     pub foreign: bool,
@@ -67,7 +68,7 @@ impl Reader {
                 Language::Mixed | Language::Foreign => foreign_letters += normal.len(),
             }
             if language != Language::Foreign {
-                passages.push(Passage { span, tokens, foreign: language == Language::Mixed });
+                passages.push(Passage { span, normal, tokens, foreign: language == Language::Mixed });
             }
         }
         let unread = if foreign_letters > covered_letters {

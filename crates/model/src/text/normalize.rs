@@ -47,17 +47,30 @@ fn fold(text: &str) -> Cow<'_, str> {
 }
 
 fn link_start(chunk: &str) -> Option<usize> {
-    const STARTS: [&[u8]; 4] = [b"http://", b"https://", b"www.", b"pic.twitter.com/"];
+    const STARTS: [&[u8]; 3] = [b"http://", b"https://", b"www."];
     let bytes = chunk.as_bytes();
     if !bytes.contains(&b'.') && !bytes.contains(&b'/') {
         return None;
+    }
+    if is_bare_link(chunk) {
+        return Some(0);
     }
     (0..bytes.len()).find(|&at| {
         let starts = |start: &&[u8]| bytes[at..].get(..start.len()).is_some_and(|b| b.eq_ignore_ascii_case(start));
         // "awww.so" holds no link, but "look:http://…" and "lookhttp://…" do.
         let inside_word = at > 0 && bytes[at - 1].is_ascii_alphanumeric();
-        STARTS[..if inside_word { 2 } else { 4 }].iter().any(starts) && !bytes[at..].starts_with(b"www..")
+        STARTS[..if inside_word { 2 } else { 3 }].iter().any(starts) && !bytes[at..].starts_with(b"www..")
     })
+}
+
+/// As in `bit.ly/abc` or `example.com`. Other endings, such as `.me` or `.so`, are more often a missing space.
+fn is_bare_link(chunk: &str) -> bool {
+    let host = chunk.split('/').next().unwrap_or(chunk);
+    let (name, ending) = host.rsplit_once('.').unwrap_or_default();
+    let endings: &[&str] =
+        if host == chunk { &["com", "org"] } else { &["com", "org", "net", "ph", "co", "ly", "be", "me", "gl"] };
+    let is_label = |label: &str| !label.is_empty() && label.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
+    endings.contains(&ending) && name.split('.').all(is_label)
 }
 
 fn is_address(chunk: &str) -> bool {
@@ -115,6 +128,7 @@ mod tests {
             ("@Ana_99: look:https://example.org/a?b=1 ok", "@: look: http ok"),
             ("write to ana@example.org", "write to @"),
             ("awww.so cute www.example.org", "aww.so cute http"),
+            ("bit.ly/x1 example.com tired.me too", "http http tired.me too"),
             ("#CantSleep again", "#cant sleep again"),
             ("ugh😭😭😭😭👍🏽", "ugh 😭 😭 👍"),
             ("ti\u{200b}red &amp; sad at 3000", "tired & sad at 3000"),

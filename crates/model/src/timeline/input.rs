@@ -3,7 +3,7 @@
 use tala_core::{Post, Written, pattern};
 
 use super::mentions_condition;
-use crate::{Encoded, Error, Screener, operators::Operators};
+use crate::{Encoded, Error, Scores, Screener, operators::Operators};
 
 /// The training posts were cut to this many words.
 pub const MOST_WORDS: usize = 150;
@@ -50,6 +50,18 @@ pub struct Entry {
     pub language: Written,
     /// The post's embedding, then the square roots of its symptom scores, which spreads out the many small ones.
     pub features: Vec<f32>,
+}
+
+impl Entry {
+    /// The square roots of its symptom scores.
+    pub fn roots(&self) -> &[f32] {
+        &self.features[self.features.len() - Scores::COUNT..]
+    }
+
+    /// How much it counts in a person's mean: the more, the likelier it is to mention any symptom.
+    pub fn weight(&self) -> f32 {
+        self.roots()[0]
+    }
 }
 
 /// The excerpts that the symptom model could read, oldest first.

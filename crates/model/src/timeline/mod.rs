@@ -13,7 +13,7 @@ mod networks;
 
 pub use array::Array;
 pub use condition::mentions_condition;
-pub use course::{COMPONENTS, Course, INPUTS, POST_INPUTS, Projection, Step, shrunken_count};
+pub use course::{COMPONENTS, Course, INPUTS, POST_INPUTS, Projected, Projection, Step, shrunken_total};
 pub use input::{Entry, Excerpt, MOST_WORDS, Timeline, excerpts};
 pub use model::{Ensemble, Member, PatternModel};
 pub use networks::{Kind, Parameters, Steps};

@@ -6,7 +6,7 @@ use tala_core::{
     pattern::{Band, Pattern, Record, Resemblance, Withheld},
 };
 
-use super::{Course, Kind, Parameters, Projection, Steps, Timeline, course::Projected};
+use super::{Course, Kind, Parameters, Projected, Projection, Steps, Timeline};
 use crate::Weights;
 
 const MOST_WEIGHED: usize = 5;

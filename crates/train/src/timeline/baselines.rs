@@ -78,8 +78,5 @@ fn tf_idf(vocabulary: &BTreeMap<String, (usize, f32)>, counts: &BTreeMap<String,
 
 fn mean_scores(case: &Case) -> [f32; Scores::COUNT] {
     let entries = &case.timeline.0;
-    std::array::from_fn(|score| {
-        let roots = entries.iter().map(|entry| entry.features[entry.features.len() - Scores::COUNT + score]);
-        roots.map(|root| root * root).sum::<f32>() / entries.len() as f32
-    })
+    std::array::from_fn(|at| entries.iter().map(|entry| entry.roots()[at].powi(2)).sum::<f32>() / entries.len() as f32)
 }

@@ -7,7 +7,7 @@ use tala_model::timeline::{MOST_WORDS, PatternModel, mentions_condition};
 
 use super::{
     cases::Cases,
-    validate::{Groups, INNER_FOLDS, Method, OUTER_FOLDS, Scored, Trained, Validation, WRONG_SHARE, bands},
+    validate::{Groups, INNER_FOLDS, Method, OUTER_FOLDS, Scored, Validation, WRONG_SHARE, bands},
 };
 use crate::metrics::Estimate;
 
@@ -18,11 +18,11 @@ pub struct Facts<'a> {
     pub seed: u64,
     pub notes: Option<String>,
     pub main: &'a Cases,
-    pub outside: Option<Cases>,
-    pub unlabelled: Option<Cases>,
+    pub outside: Option<&'a Cases>,
+    /// The scores of the labelled people in `outside`.
+    pub strangers: &'a [Scored<'a>],
+    pub unlabelled: Option<&'a Cases>,
     pub validation: &'a Validation<'a>,
-    /// On all of `main`.
-    pub trained: &'a Trained,
     pub model: &'a PatternModel,
     /// The size of the weights file.
     pub bytes: usize,
@@ -42,8 +42,8 @@ impl Facts<'_> {
             outer = OUTER_FOLDS,
             inner = INNER_FOLDS,
         );
-        let outside = self.outside.as_ref().map(|cases| self.outside(cases));
-        let unlabelled = self.unlabelled.as_ref().map(|cases| self.unlabelled(cases));
+        let outside = self.outside.map(|cases| self.outside(cases));
+        let unlabelled = self.unlabelled.map(|cases| self.unlabelled(cases));
         let sections = [Some(self.methods()), Some(self.bands()), outside, unlabelled, self.rule()];
         head + &sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
@@ -94,15 +94,16 @@ impl Facts<'_> {
     }
 
     fn outside(&self, cases: &Cases) -> String {
-        let people: Vec<Scored> = cases.labelled().into_iter().map(|case| self.trained.score(case)).collect();
-        let groups = Groups::new(&people);
+        let groups = Groups::new(self.strangers);
         let row = |method: Method| vec![method.to_string(), groups.auc(method).to_string()];
+        let clear =
+            if groups.auc(self.shipped()).low > 0.5 { "" } else { "\n**Here it is not shown to beat chance.**" };
         let methods = Method::BASELINES.into_iter().chain([self.shipped()]);
         format!(
-            "## Outside test\n\n{}. Nothing was fitted or chosen on them.\n\n{}\n{}",
+            "## Outside test\n\n{}. Nothing was fitted or chosen on them.{clear}\n\n{}\n{}",
             describe(cases),
             table(&["Method", "AUC"], methods.map(row)),
-            band_table(bands(&people, self.shipped(), self.model)),
+            band_table(bands(self.strangers, self.shipped(), self.model)),
         )
     }
 
@@ -123,7 +124,7 @@ impl Facts<'_> {
 
     /// Checks the product's rule against the files' own marks, if they have any.
     fn rule(&self) -> Option<String> {
-        let files = [Some(self.main), self.outside.as_ref(), self.unlabelled.as_ref()];
+        let files = [Some(self.main), self.outside, self.unlabelled];
         let (mut whole, mut marked, mut differing) = (0, 0, 0);
         for person in files.into_iter().flatten().flat_map(|cases| &cases.all).map(|case| &case.person) {
             let posts = person.posts.iter().enumerate();

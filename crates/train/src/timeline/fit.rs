@@ -104,7 +104,7 @@ fn quantized((name, tensor): (&String, &Tensor<2>)) -> (String, Matrix) {
 
 #[cfg(test)]
 mod tests {
-    use tala_model::timeline::POST_INPUTS;
+    use tala_model::timeline::{POST_INPUTS, Projected};
 
     use super::*;
     use crate::metrics::auc;
@@ -116,7 +116,7 @@ mod tests {
             let post = |day| {
                 let mut inputs = [(); POST_INPUTS].map(|()| rng.f32() - 0.5);
                 inputs[1] += if label && day % 3 == 0 { 3.0 } else { 0.0 };
-                (day, inputs)
+                Projected { day, weight: 1.0, inputs }
             };
             (Course::new(&(0..days).map(post).collect::<Vec<_>>()), label)
         };

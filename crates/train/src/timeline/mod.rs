@@ -77,17 +77,19 @@ impl PatternRecipe {
             cuts,
             record: Default::default(),
         };
-        model.record = validation.record(&model);
+        let strangers: Vec<_> = outside.iter().flat_map(Cases::labelled).map(|case| trained.score(case)).collect();
+        model.record = validation.record(&model, &strangers);
 
         let bytes = model.to_bytes();
         let facts = card::Facts {
             seed: self.seed,
             notes,
             main: &main,
-            outside,
-            unlabelled,
+            outside: outside.as_ref(),
+            strangers: &strangers,
+            unlabelled: unlabelled.as_ref(),
             validation: &validation,
-            trained: &trained,
+
             model: &model,
             bytes: bytes.len(),
         };

@@ -193,13 +193,18 @@ impl<'a> Validation<'a> {
         [low.min(high), low.max(high)]
     }
 
-    pub fn record(&self, model: &PatternModel) -> Record {
+    /// `outside` are people from another source, scored by what was trained on everyone here.
+    pub fn record(&self, model: &PatternModel, outside: &[Scored]) -> Record {
         let groups = Groups::new(&self.0);
-        let Estimate { value, low, high } = groups.auc(Method::Chosen);
+        let figures = |Estimate { value, low, high }| [value, low, high].map(|figure| figure as f32);
+        let outside_auc = figures(Groups::new(outside).auc(Method::Networks(self.winner())));
+
         let leads = Method::BASELINES.map(|baseline| groups.lead(Method::Chosen, baseline));
         Record {
             bands: bands(&self.0, Method::Chosen, model),
-            auc: [value, low, high].map(|figure| figure as f32),
+            auc: figures(groups.auc(Method::Chosen)),
+            outside_auc: outside_auc.iter().all(|figure| figure.is_finite()).then_some(outside_auc),
+
             beats_baselines: leads.iter().all(|lead| lead.value > 0.0),
             lead_is_clear: leads.iter().all(|lead| lead.low > 0.0),
         }

@@ -78,7 +78,12 @@ impl Queue {
     /// Binds `inputs`, then a new output of `size`, then its number of rows as a uniform.
     pub fn run(&self, shader: Shader, inputs: &[&Handle], size: [usize; 2], workgroups: [usize; 2]) -> Tensor<2> {
         let CubeTensor { client, device, .. } = &self.0;
-        let output = client.empty(size[0] * size[1] * size_of::<f32>());
+        let count = size[0] * size[1];
+        // Buffers are reused. If the GPU drops a batch without an error, the last answer must not pass for the new one.
+        let output = match shader.program {
+            Program::Project => self.upload(&vec![f32::NAN; count]),
+            _ => client.empty(count * size_of::<f32>()),
+        };
         let buffers = inputs.iter().copied().chain([&output]).map(|handle| handle.clone().binding()).collect();
         let rows = MetadataBindingInfo::custom(vec![size[0] as u64]);
         client.launch(
