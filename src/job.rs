@@ -53,8 +53,12 @@ impl Pauses {
 
     pub async fn pause_if_due(&mut self) {
         if Date::now() - self.last > Self::EVERY_MILLISECONDS {
-            browser::sleep(0).await;
-            self.last = Date::now();
+            self.pause().await;
         }
+    }
+
+    pub async fn pause(&mut self) {
+        browser::sleep(0).await;
+        self.last = Date::now();
     }
 }

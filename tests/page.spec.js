@@ -234,6 +234,7 @@ test("the questionnaires need no posts", async ({ page }) => {
   await expect(phq9).toContainText("PHQ-9 score: 10 out of 27");
   await expect(phq9).toContainText("“moderate”");
   await answer(9, "Not at all");
+  await button(phq9, /^PHQ-9/).click();
   await expect(
     region(page, "About your answer to question 9").getByRole("link", { name: "1553", exact: true }),
   ).toBeVisible();

@@ -147,21 +147,29 @@ fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>
         };
         button_with("link", all([plain(t(label)), span("unseen", format!(": {name}"))]), Box::new(correct))
     };
-    // The first button stays in place as the flag changes, and so keeps the focus.
-    let standing = move || {
-        let corrections = state.get().0;
-        let (class, note, first, second) = match raised {
-            _ if corrections.added.contains(symptom) => ("chip", "flag.added", act("flag.undo", false, false), None),
-            _ if corrections.dismissed.contains(symptom) => {
-                ("chip dismissed", "flag.dismissed", act("flag.undo", false, false), None)
-            }
-            Raised::Unsure => {
-                ("chip unsure", "flag.unsure", act("flag.dismiss", true, false), Some(act("flag.confirm", false, true)))
-            }
-            _ => ("chip", "", act("flag.dismiss", true, false), None),
-        };
-        let label = block("grow", vec![span(class, name), when(!note.is_empty(), || span("muted", t(note)))]);
-        all([label, first, second.unwrap_or_else(nothing)])
+    let standing = move || match state.get().0 {
+        corrections if corrections.added.contains(symptom) => ("chip", "flag.added"),
+        corrections if corrections.dismissed.contains(symptom) => ("chip dismissed", "flag.dismissed"),
+        _ if raised == Raised::Unsure => ("chip unsure", "flag.unsure"),
+        _ => ("chip", ""),
+    };
+    let label = move || {
+        let (class, note) = standing();
+        block("grow", vec![span(class, name), when(!note.is_empty(), || span("muted", t(note)))])
+    };
+    // Buttons stay in place as the flag changes, and so keep the focus.
+    let buttons = move || {
+        let Corrections { dismissed, added } = state.get().0;
+        let (dismissed, added) = (dismissed.contains(symptom), added.contains(symptom));
+        let is_confirmed = added && raised == Raised::Unsure;
+        let undo = || act("flag.undo", false, false);
+        all([
+            if dismissed || (added && !is_confirmed) { undo() } else { act("flag.dismiss", true, false) },
+            when(
+                raised == Raised::Unsure && !dismissed,
+                || if added { undo() } else { act("flag.confirm", false, true) },
+            ),
+        ])
     };
 
     let (asked, explained) = (RwSignal::new(false), StoredValue::new(passages.first().cloned()));
@@ -172,7 +180,7 @@ fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>
     block(
         "flag",
         vec![
-            block("flag-line", vec![live(standing), show(can_explain, ask)]),
+            block("flag-line", vec![live(label), block("flag-actions", vec![live(buttons), show(can_explain, ask)])]),
             show(move || is_shown.get(), quotes),
             show(
                 move || asked.get() && can_explain(),

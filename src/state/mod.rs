@@ -80,7 +80,7 @@ impl State {
             || self.concern.get() != Concern::default()
     }
 
-    pub fn clear(&self) {
+    pub fn clear(&'static self) {
         // Every field is named, so that a new one cannot be forgotten here.
         let Self { settings: _, page: _, draft, sources, reading, concern, phq9, ces_d, clearings } = self;
         draft.clear();

@@ -6,7 +6,7 @@ use js_sys::{Array, Date};
 use leptos::prelude::*;
 use tala_core::{
     Post, Symptom,
-    findings::{Corrections, Findings, Observation, SymptomSet},
+    findings::{Corrections, Findings, Observation},
     import::DateRange,
     messages::Backend,
 };
@@ -17,10 +17,13 @@ use crate::{
     browser, importer,
     job::{Job, Pauses},
     screener,
+    ui::memo,
 };
 
-/// Findings are made again this often, in milliseconds, while results come in.
-const SHOW_EVERY: f64 = 1_000.0;
+/// While results come in, findings are made again after this many milliseconds, and more for each post.
+const SHOW_EVERY: (f64, f64) = (700.0, 0.02);
+/// Long loops look at the clock after this many posts.
+const BETWEEN_PAUSES: usize = 500;
 
 #[derive(Clone, Default, PartialEq)]
 pub enum Phase {
@@ -44,7 +47,7 @@ pub struct Seen {
 impl Seen {
     /// Dismissed flags too, so that a post stays in its list and the dismissal can be undone there.
     pub fn ever_flagged(&self) -> impl Iterator<Item = Symptom> {
-        self.model.symptoms.iter().chain(self.now.symptoms.iter()).collect::<SymptomSet>().iter()
+        self.model.symptoms.iter().chain(self.now.symptoms.iter())
     }
 }
 
@@ -60,52 +63,39 @@ pub struct Reading {
     pub corrected: Trigger,
     /// How many posts are within the chosen dates, scored or not.
     pub wanted: Memo<usize>,
-    pub seen: Memo<Vec<Seen>>,
-    pub findings: Memo<Findings>,
-    scored: Trigger,
+    /// These two change together, a moment after what they follow from.
+    pub seen: RwSignal<Vec<Seen>>,
+    pub findings: RwSignal<Findings>,
+    /// How the job ended, until the findings have caught up with it.
+    ending: StoredValue<Option<Phase>>,
     job: Job,
     warming: Job,
+    refreshing: Job,
 }
 
 impl Default for Reading {
     fn default() -> Self {
         let (rows, range) = (RwSignal::<Arc<Vec<Row>>>::default(), RwSignal::<DateRange>::default());
-        let (scored, corrected) = (Trigger::new(), Trigger::new());
-        let observe = move |_: Option<&Vec<Seen>>| {
-            scored.track();
-            corrected.track();
-            observe(&rows.read(), range.get())
-        };
-        let seen = Memo::new_with_compare(observe, |_, _| true);
         Self {
-            wanted: Memo::new(move |_| within(&rows.read(), range.get()).count()),
-            findings: Memo::new(move |_| {
-                Findings::new(&Vec::from_iter(seen.read().iter().map(|seen| seen.now)), browser::today())
-            }),
             rows,
             range,
-            scored,
-            corrected,
-            seen,
             phase: RwSignal::default(),
             progress: RwSignal::default(),
             backend: RwSignal::default(),
+            corrected: Trigger::new(),
+            wanted: memo(move || within(&rows.read(), range.get()).count()),
+            seen: RwSignal::default(),
+            findings: RwSignal::new(Findings::new(&[], browser::today())),
+            ending: StoredValue::default(),
             job: Job::default(),
             warming: Job::default(),
+            refreshing: Job::default(),
         }
     }
 }
 
 fn within(rows: &[Row], range: DateRange) -> impl Iterator<Item = &Row> {
     rows.iter().filter(move |row| range.contains(row.time))
-}
-
-fn observe(rows: &[Row], range: DateRange) -> Vec<Seen> {
-    let scored = within(rows, range).filter_map(|row| Some((row, row.result()?)));
-    Vec::from_iter(scored.enumerate().map(|(index, (row, result))| {
-        let model = Observation::new(index, &Post { text: String::new(), time: row.time }, result);
-        Seen { row: row.clone(), model, now: model.corrected(row.corrections()) }
-    }))
 }
 
 impl Reading {
@@ -129,18 +119,21 @@ impl Reading {
         self.resume();
     }
 
-    pub fn correct(&self, row: &Row, change: impl FnOnce(&mut Corrections)) {
+    pub fn correct(&'static self, row: &Row, change: impl FnOnce(&mut Corrections)) {
         let mut corrections = row.corrections();
         change(&mut corrections);
         row.set_corrections(corrections);
         note_concern(row);
         self.corrected.notify();
+        self.refresh();
     }
 
     /// Scores the posts within the chosen dates that have no score yet.
     pub fn resume(&'static self) {
         self.phase.set(Phase::Loading);
         self.progress.set(0.0);
+        self.ending.set_value(None);
+        self.refresh();
         self.job.start(async {
             let outcome = loop {
                 let rows = self.rows.get_untracked();
@@ -149,41 +142,69 @@ impl Reading {
                     break outcome;
                 }
             };
-            self.scored.notify();
-            self.phase.set(outcome.map_or_else(Phase::Failed, |()| Phase::Done));
+            self.end(outcome.map_or_else(Phase::Failed, |()| Phase::Done));
         });
     }
 
     /// For when posts were added. A job that is running goes on, so that nothing it handed out is scored again.
     pub(super) fn catch_up(&'static self) {
-        if !untrack(|| self.is_busy()) {
-            self.resume();
-        }
+        if untrack(|| self.is_busy()) && self.ending.read_value().is_none() { self.refresh() } else { self.resume() }
     }
 
     /// Ends the workers, and keeps what they had scored.
-    pub fn stop(&self) {
+    pub fn stop(&'static self) {
         self.job.stop();
         self.warming.stop();
         screener::end();
-        self.scored.notify();
-        self.phase.set(Phase::Stopped);
+        self.end(Phase::Stopped);
     }
 
-    pub(super) fn clear(&self) {
+    pub(super) fn clear(&'static self) {
         self.stop();
         self.rows.set(Arc::default());
+        self.seen.set(Vec::new());
         self.range.set(DateRange::default());
-        self.phase.set(Phase::Done);
         self.backend.set(None);
-        // Memos are lazy, and would hold the posts until something read them.
-        self.findings.with_untracked(|_| ());
+        self.phase.set(Phase::Done);
+        self.end(Phase::Done);
     }
 
-    async fn score(&self, rows: &[Row]) -> Result<(), Error> {
+    fn end(&'static self, phase: Phase) {
+        self.ending.set_value(Some(phase));
+        self.refresh();
+    }
+
+    /// Makes the findings again. With many posts, gathering, counting and showing each take a task of their own.
+    fn refresh(&'static self) {
+        self.refreshing.start(async {
+            let (rows, range) = (self.rows.get_untracked(), self.range.get_untracked());
+            let (mut seen, mut observations, mut pauses) = (Vec::new(), Vec::new(), Pauses::new());
+            for some in rows.chunks(BETWEEN_PAUSES) {
+                for (row, result) in within(some, range).filter_map(|row| Some((row, row.result()?))) {
+                    let model = Observation::new(seen.len(), &Post { text: String::new(), time: row.time }, result);
+                    let now = model.corrected(row.corrections());
+                    observations.push(now);
+                    seen.push(Seen { row: row.clone(), model, now });
+                }
+                pauses.pause_if_due().await;
+            }
+            if seen.len() > BETWEEN_PAUSES {
+                pauses.pause().await;
+            }
+            let findings = Findings::new(&observations, browser::today());
+            pauses.pause_if_due().await;
+            self.seen.set(seen);
+            self.findings.set(findings);
+            if let Some(phase) = self.ending.write_value().take() {
+                self.phase.set(phase);
+            }
+        });
+    }
+
+    async fn score(&'static self, rows: &[Row]) -> Result<(), Error> {
         let range = self.range.get_untracked();
         let (texts, mut queue, mut queued, mut pauses) = (Array::new(), Vec::new(), HashSet::new(), Pauses::new());
-        for some in rows.chunks(500) {
+        for some in rows.chunks(BETWEEN_PAUSES) {
             for row in within(some, range).filter(|row| row.result().is_none() && queued.insert(row.words_id())) {
                 texts.push(&row.text().into());
                 queue.push(row);
@@ -202,10 +223,10 @@ impl Reading {
             }
             self.progress.set(done as f64 / queue.len() as f64);
             self.backend.set(Some(backend));
-            if Date::now() - shown > SHOW_EVERY {
+            if Date::now() - shown > SHOW_EVERY.0 + SHOW_EVERY.1 * rows.len() as f64 {
                 shown = Date::now();
                 self.phase.set(Phase::Scoring);
-                self.scored.notify();
+                self.refresh();
             }
         })
         .await

@@ -1,7 +1,7 @@
 //! What Tala is, and how often it is wrong.
 
 use leptos::prelude::*;
-use serde::Deserialize;
+use tala_core::figures::{Figures, Rates};
 
 use crate::{
     parts::help,
@@ -11,21 +11,6 @@ use crate::{
 
 /// Measured with the shipped weights.
 const FIGURES: &str = include_str!("../../models/figures.json");
-
-#[derive(Deserialize)]
-struct Figures {
-    tweets: Rates,
-    blogs: Rates,
-    filipino: Rates,
-    suicidal: Rates,
-}
-
-#[derive(Deserialize)]
-struct Rates {
-    precision: f64,
-    recall: f64,
-    posts: usize,
-}
 
 pub fn view() -> Vec<AnyView> {
     let points = |keys: &[&str]| bullets("points", keys.iter().map(|key| plain(t(key))));
@@ -59,15 +44,25 @@ pub fn view() -> Vec<AnyView> {
 }
 
 fn errors() -> AnyView {
-    let Figures { tweets, blogs, filipino, suicidal } = match serde_json::from_str(FIGURES) {
+    let figures: Figures = match serde_json::from_str(FIGURES) {
         Ok(figures) => figures,
         Err(cause) => return p("note", cause.to_string()),
     };
-    let sets =
-        [("about.tweets", tweets), ("about.blogs", blogs), ("about.filipino", filipino), ("about.suicidal", suicidal)];
+    let sets = [
+        ("about.tweets", "tweets"),
+        ("about.blogs", "blogs"),
+        ("about.filipino", "filipino"),
+        ("about.suicidal", "suicidal"),
+    ];
+    let sets = sets.into_iter().filter_map(|(name, set)| Some((name, *figures.get(set)?)));
     let rows = sets.map(|(name, Rates { precision, recall, posts })| {
         let language = language();
-        vec![t(name).into(), language.percent(1.0 - precision), language.percent(1.0 - recall), language.number(posts)]
+        vec![
+            t(name).into(),
+            language.percent(1.0 - precision),
+            language.percent(1.0 - recall),
+            language.number(posts as usize),
+        ]
     });
-    table(t("about.errors"), &["about.kind", "about.wrong", "about.missed", "about.tested"].map(t), rows.into())
+    table(t("about.errors"), &["about.kind", "about.wrong", "about.missed", "about.tested"].map(t), rows.collect())
 }

@@ -24,6 +24,8 @@ pub fn view() -> Vec<AnyView> {
         p("lede", t("forms.lede")),
         when(language() != Language::En, || p("note", t("forms.aid"))),
         form("PHQ-9", "forms.phq9_note", phq9, phq9_form),
+        // Closing the form must not take its help away.
+        show(move || !phq9.get(), item_9_help),
         form("CES-D", "forms.ces_d_note", ces_d, ces_d_form),
         next_step::view(),
     ]
@@ -48,11 +50,10 @@ fn phq9_form() -> Vec<AnyView> {
         memo(move || form.read().difficulty),
         Box::new(move |answer| form.write().difficulty = answer),
     );
-    let help = show(|| STATE.concern.get().item_9, || help::panel(t("help.item_9_heading"), t("help.item_9")));
     vec![
         block("strong", vec![wording("phq9.lead")]),
         all(items),
-        announced("status", help),
+        announced("status", item_9_help()),
         difficulty,
         result(
             move || form.read().answers.iter().all(Option::is_some),
@@ -61,6 +62,10 @@ fn phq9_form() -> Vec<AnyView> {
         ),
         p("muted", t("forms.phq9_credit")),
     ]
+}
+
+fn item_9_help() -> AnyView {
+    show(|| STATE.concern.get().item_9, || help::panel(t("help.item_9_heading"), t("help.item_9")))
 }
 
 fn ces_d_form() -> Vec<AnyView> {
