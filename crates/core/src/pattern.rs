@@ -92,7 +92,9 @@ pub struct Record {
     pub bands: [Bloggers; 3],
     /// The area under the ROC curve, then the ends of its 95% interval.
     pub auc: [f32; 3],
-    /// Whether that area is above those of TF-IDF and of mean symptom scores. If not, the page says so.
+    /// The same for people from another source, such as Twitter, where it was tested on any.
+    pub outside_auc: Option<[f32; 3]>,
+    /// Whether `auc` is above those of TF-IDF and of mean symptom scores. If not, the page says so.
     pub beats_baselines: bool,
     /// Whether the lead over both has an interval above zero. If not, it may be chance.
     pub lead_is_clear: bool,
