@@ -123,6 +123,13 @@ test("a CPU worker that crashes is replaced, and nothing is lost", async ({ page
   expect(scripts).toBe(2);
 });
 
+test("a second worker that cannot start costs nothing but time", async ({ page }) => {
+  let modules = 0;
+  await page.context().route("**/cpu*.wasm", (route) => (++modules === 1 ? route.continue() : route.abort()));
+  expectCloseToNative((await classify(page, { workers: 2 }, BEHAVIOUR)).results, BEHAVIOUR, 0.0002);
+  expect(modules).toBe(2);
+});
+
 test("a half-downloaded or missing model is named", async ({ page }) => {
   await page.route("**/symptoms.safetensors", (route) => route.fulfill({ body: "half" }));
   await expect(classify(page, {}, FEW)).rejects.toThrow(/symptoms.safetensors is damaged or incomplete/);

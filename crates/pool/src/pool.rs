@@ -94,6 +94,8 @@ struct Inner {
 struct Job {
     texts: Array,
     queue: RefCell<Queue>,
+    /// How many loops feed each seat now.
+    feeders: RefCell<HashMap<Seat, usize>>,
     events: mpsc::UnboundedSender<Event>,
 }
 
@@ -138,7 +140,7 @@ impl Pool {
         let lengths = texts.iter().zip(0..).map(length).collect::<Result<Vec<_>, _>>()?;
         let mut left = lengths.len();
         let (events, mut inbox) = mpsc::unbounded();
-        let job = Rc::new(Job { texts, queue: Queue::new(lengths).into(), events });
+        let job = Rc::new(Job { texts, queue: Queue::new(lengths).into(), feeders: RefCell::default(), events });
 
         let on_gpu = self.backend() == Backend::WebGpu;
         let repays_gpu = job.queue.borrow().work_left() >= WORK_FOR_THE_GPU * self.0.most_workers;
@@ -149,7 +151,7 @@ impl Pool {
             self.0.employ(Seat::Gpu, &job);
         }
 
-        let mut restarts = 0;
+        let mut stops = 0;
         while left > 0 {
             match inbox.next().await.expect("the job holds a sender") {
                 Event::Done(texts, json) => {
@@ -157,11 +159,13 @@ impl Pool {
                     each(Results { start: texts.start, json });
                 }
                 Event::Failed(Seat::Gpu, _) => self.0.employ_cpu(&job),
-                Event::Failed(seat, Error::Stopped(_)) if restarts < RESTARTS * IN_FLIGHT => {
-                    restarts += 1;
-                    spawn_local(self.0.clone().feed(seat, job.clone()));
+                Event::Failed(seat, Error::Stopped(_)) if stops < RESTARTS * IN_FLIGHT => {
+                    stops += 1;
+                    self.0.employ(seat, &job);
                 }
-                Event::Failed(_, error) => return Err(error),
+                Event::Failed(Seat::Cpu(0), error) => return Err(error),
+                // A device may have no memory for one more worker, and the first can do it all.
+                Event::Failed(..) => self.0.employ(Seat::Cpu(0), &job),
             }
         }
         Ok(())
@@ -188,7 +192,8 @@ impl Inner {
     }
 
     fn employ(self: &Rc<Self>, seat: Seat, job: &Rc<Job>) {
-        (0..IN_FLIGHT).for_each(|_| spawn_local(self.clone().feed(seat, job.clone())));
+        let feeding = job.feeders.borrow_mut().insert(seat, IN_FLIGHT).unwrap_or(0);
+        (feeding..IN_FLIGHT).for_each(|_| spawn_local(self.clone().feed(seat, job.clone())));
     }
 
     /// Hands shares to one seat's worker until none is left, the job is dropped, or the worker fails.
@@ -206,7 +211,9 @@ impl Inner {
             }
             Ok(())
         };
-        if let Err(error) = fed.await {
+        let fed = fed.await;
+        job.feeders.borrow_mut().entry(seat).and_modify(|feeders| *feeders -= 1);
+        if let Err(error) = fed {
             let _ = job.events.unbounded_send(Event::Failed(seat, error));
         }
     }

@@ -8,9 +8,9 @@ use crate::{
     metrics::{Confusion, by_group},
 };
 
-const SUICIDAL_RECALL: f32 = 0.92;
+const SUICIDAL_RECALL: f32 = 0.95;
 /// With its unsure band, which also brings help forward.
-const SUICIDAL_UNSURE_RECALL: f32 = 0.97;
+const SUICIDAL_UNSURE_RECALL: f32 = 0.99;
 /// With fewer examples than this, a threshold would be fitted to noise.
 const ENOUGH: usize = 20;
 /// The unsure band reaches down to where the odds are this many times lower.
@@ -39,7 +39,7 @@ pub fn pick<'a>(scored: impl Iterator<Item = (&'a Example, &'a Scored)>) -> Thre
         // The floor keeps a few hopeless examples from bringing help forward for every post.
         let reaching =
             |recall: f32, floor| suicidal[((1.0 - recall) * suicidal.len() as f32) as usize].clamp(floor, 0.5);
-        thresholds.suicidal = reaching(SUICIDAL_RECALL, 0.1);
+        thresholds.suicidal = reaching(SUICIDAL_RECALL, 0.15);
         thresholds.suicidal_unsure = reaching(SUICIDAL_UNSURE_RECALL, 0.08);
     }
 
