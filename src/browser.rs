@@ -6,10 +6,13 @@ use leptos::prelude::{document, window};
 use tala_pool::Engine;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlElement, Url, UrlSearchParams};
+use web_sys::{Element, HtmlElement, UrlSearchParams};
 
 #[wasm_bindgen]
 extern "C" {
+    /// From `www/hosted.js`, or in tala.html from `www/single-file.js`.
+    #[wasm_bindgen(js_name = talaUrl)]
+    fn engine_url(file: &str) -> String;
     #[wasm_bindgen(catch, js_namespace = Intl, js_name = supportedValuesOf)]
     fn supported_values_of(kind: &str) -> Result<Vec<String>, JsValue>;
     #[wasm_bindgen(catch, js_namespace = history, js_name = pushState)]
@@ -22,9 +25,7 @@ extern "C" {
 
 /// Where the workers and the model are. Nothing else in the page knows.
 pub fn engine() -> Engine {
-    let folder = find("meta[name=tala-engine]").and_then(|meta| meta.get_attribute("content")).unwrap_or_default();
-    let url = document().url().and_then(|page| Url::new_with_base(&folder, &page));
-    Engine::in_folder(url.map_or(folder, |url| url.href()))
+    Engine::new(engine_url)
 }
 
 pub fn find(selector: &str) -> Option<Element> {

@@ -1,4 +1,5 @@
-// Run by `cargo xtask test`, which builds the site, serves it, and sets TALA_URL, TALA_SITE, TALA_CLI and CHROMIUM.
+// Run by `cargo xtask test`, which builds the site, serves it, and sets TALA_URL, TALA_SITE, TALA_CLI, CHROMIUM and
+// FIREFOX.
 import { defineConfig } from "@playwright/test";
 import { chromium } from "./support.js";
 
@@ -10,5 +11,6 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  use: { baseURL: process.env.TALA_URL, launchOptions: chromium() },
+  // A service worker would answer in place of a test's routes.
+  use: { baseURL: process.env.TALA_URL, launchOptions: chromium(), serviceWorkers: "block" },
 });

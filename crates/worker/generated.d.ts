@@ -1,4 +1,6 @@
-// What wasm-bindgen generates beside these scripts.
+// What wasm-bindgen and xtask generate for these scripts.
+
+declare const __FILES__: Record<string, URL>;
 
 declare const wasm_bindgen: ((options: { module_or_path: string }) => Promise<unknown>) &
   Record<string, (argument: unknown) => unknown>;
@@ -6,9 +8,9 @@ declare const wasm_bindgen: ((options: { module_or_path: string }) => Promise<un
 declare module "*/client.js" {
   type Screener = import("./tala.d.ts").Screener;
 
-  export default function init(): Promise<unknown>;
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
   export class Client {
-    static start(folder: string, options: import("./tala.d.ts").Options): Promise<Client>;
+    static start(locate: (file: string) => string, options: import("./tala.d.ts").Options): Promise<Client>;
     backend(): Screener["backend"];
     classify: Screener["classify"];
     close(): void;

@@ -45,6 +45,8 @@ export interface Options {
   backend?: "auto" | "cpu" | "webgpu";
   /** The most CPU workers. By default, as many as suit the device. */
   workers?: number;
+  /** Where a copy of the `engine-…` folder is, on the page's own origin. Only for bundlers that do not copy its files. */
+  engine?: string | URL;
 }
 
 export interface Screener {

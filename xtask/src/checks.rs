@@ -17,7 +17,7 @@ pub enum Part {
     Lint,
     /// The Rust tests
     Native,
-    /// The Playwright tests, in Chromium
+    /// The Playwright tests, in Chromium and Firefox
     Browser,
 }
 
@@ -64,6 +64,7 @@ fn browser(tools: &Tools, arguments: &[String]) -> Result<()> {
     let sh = &tools.sh;
     tools.npm_packages(".")?;
     tools.chromium()?;
+    tools.firefox()?;
     cmd!(sh, "cargo build --release --package tala-cli").run()?;
     let site = site::build(tools, Finish::Quick)?;
     let checks = sh.create_dir(site.join("check"))?;

@@ -29,7 +29,7 @@ enum Task {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
-    /// Write the static site and tala.js to dist/
+    /// Write the static site, tala.html and the npm package to dist/
     Dist,
     /// Time Tala beside transformers.js, in Chromium
     Bench {

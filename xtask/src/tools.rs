@@ -131,14 +131,23 @@ impl Tools {
             "google-chrome",
             "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
         ];
-        const ADVICE: &str = "install Chromium, or set CHROMIUM to its path";
-        let find = || {
-            self.sh.var_os("CHROMIUM").map(PathBuf::from).or_else(|| NAMES.into_iter().find_map(|name| self.find(name)))
-        };
+        self.browser("CHROMIUM", &NAMES, "chromium")
+    }
+
+    /// Sets `FIREFOX` to a browser, unless it is set.
+    pub fn firefox(&self) -> Result<()> {
+        const NAMES: [&str; 3] = ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"];
+        self.browser("FIREFOX", &NAMES, "firefox-esr")
+    }
+
+    fn browser(&self, variable: &str, names: &[&str], package: &str) -> Result<()> {
+        let advice = || format!("install {package}, or set {variable} to its path");
+        let find =
+            || self.sh.var_os(variable).map(PathBuf::from).or_else(|| names.iter().find_map(|name| self.find(name)));
         if find().is_none() {
-            self.debian(&["chromium"]).context(ADVICE)?;
+            self.debian(&[package]).with_context(advice)?;
         }
-        self.sh.set_var("CHROMIUM", find().context(ADVICE)?);
+        self.sh.set_var(variable, find().with_context(advice)?);
         Ok(())
     }
 

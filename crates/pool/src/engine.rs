@@ -31,11 +31,6 @@ impl Engine {
         Self(Rc::new(url))
     }
 
-    /// `folder` is an absolute URL that ends in a slash.
-    pub fn in_folder(folder: String) -> Self {
-        Self::new(move |file| format!("{folder}{file}"))
-    }
-
     pub fn url(&self, file: &str) -> String {
         self.0(file)
     }

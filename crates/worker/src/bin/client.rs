@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, Promise};
+use js_sys::{Array, Function, Promise};
 use tala_pool::{Engine, Pool, Results};
 use wasm_bindgen::prelude::*;
 
@@ -13,11 +13,14 @@ pub struct Client(Rc<Pool>);
 
 #[wasm_bindgen]
 impl Client {
-    pub async fn start(folder: String, options: JsValue) -> Result<Client, JsError> {
+    /// `locate` gives the URL of one of the engine's files.
+    pub async fn start(locate: Function, options: JsValue) -> Result<Client, JsError> {
         let options = serde_wasm_bindgen::from_value(options).map_err(|_| {
             JsError::new(r#"`backend` is "auto", "cpu" or "webgpu", and `workers` is a whole number from 1"#)
         })?;
-        Ok(Self(Rc::new(Pool::start(Engine::in_folder(folder), options).await?)))
+        let url = move |file: &str| locate.call1(&JsValue::NULL, &file.into()).ok()?.as_string();
+        let engine = Engine::new(move |file| url(file).unwrap_or_default());
+        Ok(Self(Rc::new(Pool::start(engine, options).await?)))
     }
 
     pub fn backend(&self) -> Result<JsValue, JsError> {
