@@ -9,11 +9,12 @@ export const SITE = process.env.TALA_SITE;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 
 export const test = base.extend({
-  /** Serves `folders`, by sub-path, with no header but the type. A request to a host that is `off` is cut. */
+  /** Serves `folders`, by sub-path, with no header but the type. It cuts requests if `off`, and ignores them if `silent`. */
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   host: async ({}, use) => {
-    const host = { folders: { "/tools/tala/": SITE }, requests: [], off: false };
+    const host = { folders: { "/tools/tala/": SITE }, requests: [], off: false, silent: false };
     const server = createServer(async (request, response) => {
+      if (host.silent) return;
       if (host.off) return request.destroy();
       const path = new URL(request.url, host.origin).pathname.replace(/\/$/, "/index.html");
       host.requests.push(path);

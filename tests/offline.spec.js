@@ -109,6 +109,15 @@ test.describe("an update", () => {
   });
 });
 
+test("a network that never answers counts as none", async ({ page, host }) => {
+  // Loopback too, but not a name that the service worker waits on for ever.
+  await page.goto(host.url.replace("127.0.0.1", "tala.localhost"));
+  await expect(savedNote(page)).toBeVisible();
+  host.silent = true;
+  await page.reload();
+  await expect(box(page)).toBeVisible();
+});
+
 test("with storage denied it works online, and its workers still reach no other origin", async ({ page, host }) => {
   await page.addInitScript(() => {
     const deny = () => Promise.reject(new DOMException("denied", "SecurityError"));
