@@ -15,6 +15,7 @@ const test = base.extend({
   },
 });
 
+// biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count.
 const shown = (page) => expect.poll(() => page.evaluate(() => document.body.innerText));
 
 async function screen(page) {

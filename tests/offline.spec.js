@@ -151,5 +151,7 @@ test("Chromium would install it as an app", async ({ playwright, host }) => {
   const devtools = await context.newCDPSession(page);
   expect((await devtools.send("Page.getAppManifest")).manifest.startUrl).toBe(host.url);
   expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
+  await page.goto(`${host.url}example/module.html`);
+  expect((await devtools.send("Page.getInstallabilityErrors")).installabilityErrors).not.toEqual([]);
   await context.close();
 });
