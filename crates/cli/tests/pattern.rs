@@ -11,7 +11,7 @@ use tala_core::{
     Post, Time,
     pattern::{Band, Pattern, Withheld},
 };
-use tala_model::{Matrix, timeline::excerpts};
+use tala_model::{Manifest, Matrix, timeline::excerpts};
 use tala_train::{
     runner::{read_model, write_model},
     timeline::Encoder,
@@ -116,6 +116,14 @@ fn refuses_other_weights(folder: &Path) {
     other.weights.0.insert("head.bias".into(), Matrix::float(columns, vec![0.0; columns]));
     write_model(&other, &folder.join("models")).unwrap();
     assert_eq!(screen(folder, [person(0)])[0]["reason"], "other_symptom_weights");
+}
+
+#[test]
+fn the_shipped_pattern_if_any_fits_the_shipped_symptom_weights() {
+    let Ok(bytes) = fs::read(Path::new(SHIPPED).join("pattern.safetensors")) else { return };
+    let pattern = Encoder::new(read_model(SHIPPED.as_ref()).unwrap()).unwrap().pattern_model(&bytes).unwrap();
+    let weights = fs::read(Path::new(SHIPPED).join("symptoms.safetensors")).unwrap();
+    assert_eq!(pattern.symptom_weights, Manifest::hash(&weights));
 }
 
 #[test]

@@ -203,7 +203,9 @@ fn model(encoder: &Encoder, words: &str) -> Result<Model, Error> {
     let network = Network::new(plain.clone(), &encoder.shape, &plain.prepare(encoder.weights.clone()));
     let logits: Vec<f32> = network.forward(&[&tokens].into_iter().collect()).logits.into_data().iter().collect();
     Ok(Model {
+                hash: String::new(),
         shape: encoder.shape.clone(),
+
         thresholds: thresholds::UNFITTED,
         probe: Probe { tokens, logits: logits.try_into().expect("one passage's logits") },
         vocabulary: encoder.pieces.iter().map(|piece| format!("{piece}\n")).collect(),

@@ -23,7 +23,7 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(model: Model) -> Result<Self, Error> {
-        let (hash, width) = (Manifest::hash(&model.weights.to_bytes()), model.shape.width);
+        let (hash, width) = (model.hash.clone(), model.shape.width);
         Ok(Self { runner: Runner::new(model)?, hash, width })
     }
 

@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use js_sys::{Array, Uint8Array};
 use tala_core::{Post, pattern::Pattern};
 use tala_model::{
-    Manifest, Model, ModelFiles, Screener,
+    Model, Screener,
     timeline::{PatternModel, Timeline, excerpts},
 };
 use tala_worker::backend::{self, Tuned};
@@ -33,11 +33,9 @@ fn main() {
 /// Takes an `ArrayBuffer` for each of the model's files.
 #[wasm_bindgen]
 pub async fn load(files: Array) -> Result<(), JsError> {
-    let files: ModelFiles<_> = std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec());
-    let [.., weights] = &files;
-    let hash = Manifest::hash(weights);
-    let model = Model::from_files(files)?;
-    let width = model.shape.width;
+        let model = Model::from_files(std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec()))?;
+    let (hash, width) = (model.hash.clone(), model.shape.width);
+
     let screener = Screener::new(model, backend::open().await?.0)?;
     screener.warm_up().await?;
     LOADED.set(Some(Rc::new(Loaded { screener, hash, width })));
