@@ -23,10 +23,9 @@ pub struct Model {
     pub words: String,
     pub weights: Weights,
     /// A teacher has none.
-        pub ngrams: Option<Ngrams>,
+    pub ngrams: Option<Ngrams>,
     /// Of the weights file that it was read from, which the pattern's weights name. Empty if it was never a file.
     pub hash: String,
-
 }
 
 impl Model {
@@ -50,7 +49,7 @@ impl Model {
             probe,
             vocabulary: text(VOCABULARY, vocabulary)?,
             words: text(WORDS, words)?,
-                        hash: manifest.hashes[WEIGHTS].clone(),
+            hash: manifest.hashes[WEIGHTS].clone(),
             ngrams: Ngrams::take(&mut weights),
             weights,
         };

@@ -203,7 +203,7 @@ fn model(encoder: &Encoder, words: &str) -> Result<Model, Error> {
     let network = Network::new(plain.clone(), &encoder.shape, &plain.prepare(encoder.weights.clone()));
     let logits: Vec<f32> = network.forward(&[&tokens].into_iter().collect()).logits.into_data().iter().collect();
     Ok(Model {
-                hash: String::new(),
+        hash: String::new(),
         shape: encoder.shape.clone(),
 
         thresholds: thresholds::UNFITTED,

@@ -33,7 +33,7 @@ fn main() {
 /// Takes an `ArrayBuffer` for each of the model's files.
 #[wasm_bindgen]
 pub async fn load(files: Array) -> Result<(), JsError> {
-        let model = Model::from_files(std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec()))?;
+    let model = Model::from_files(std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec()))?;
     let (hash, width) = (model.hash.clone(), model.shape.width);
 
     let screener = Screener::new(model, backend::open().await?.0)?;
