@@ -205,7 +205,6 @@ fn model(encoder: &Encoder, words: &str) -> Result<Model, Error> {
     Ok(Model {
         hash: String::new(),
         shape: encoder.shape.clone(),
-
         thresholds: thresholds::UNFITTED,
         probe: Probe { tokens, logits: logits.try_into().expect("one passage's logits") },
         vocabulary: encoder.pieces.iter().map(|piece| format!("{piece}\n")).collect(),
