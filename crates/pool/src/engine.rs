@@ -38,11 +38,16 @@ impl Engine {
     /// An `ArrayBuffer` for each of [`MODEL_FILES`].
     pub(crate) async fn model(self) -> Result<Array, Error> {
         let files = Array::new();
-        for (file, body) in MODEL_FILES.map(|file| (file, self.optional_file(file))) {
-            let missing = || Error::Download { file: file.into(), cause: "the server answered 404".into() };
-            files.push(&body.await?.ok_or_else(missing)?);
+        for body in MODEL_FILES.map(|file| self.file(file)) {
+            files.push(&body.await?);
         }
         Ok(files)
+    }
+
+    /// An `ArrayBuffer`. The download starts at once.
+    pub fn file(&self, file: &str) -> impl Future<Output = Result<JsValue, Error>> {
+        let body = self.optional_file(file);
+        async { body.await?.ok_or_else(|| Error::Download { file: file.into(), cause: "the server answered 404".into() }) }
     }
 
     /// An `ArrayBuffer`, or None if the site has no such file. The download starts at once.

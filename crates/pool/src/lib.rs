@@ -9,4 +9,4 @@ mod worker;
 pub use engine::Engine;
 pub use error::Error;
 pub use pool::{Choice, Options, Pool, Results};
-pub use worker::Worker;
+pub use worker::{Worker, parse};

@@ -7,7 +7,7 @@ use std::{
 };
 
 use futures::channel::oneshot;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent};
 
@@ -128,4 +128,16 @@ impl Drop for Worker {
         self.worker.set_onerror(None);
         self.worker.terminate();
     }
+}
+
+/// A worker's reply in JSON. The browser's parser reads it, which keeps a second one out of the page's module.
+pub fn parse<T: DeserializeOwned>(json: &JsValue) -> Result<T, Error> {
+    let value = parse_json(json).map_err(|thrown| Error::Refused(describe(&thrown)))?;
+    serde_wasm_bindgen::from_value(value).map_err(|cause| Error::Refused(describe(&cause.into())))
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = JSON, js_name = parse)]
+    fn parse_json(json: &JsValue) -> Result<JsValue, JsValue>;
 }

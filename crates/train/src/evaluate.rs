@@ -69,14 +69,15 @@ pub struct Row {
 #[derive(Serialize)]
 pub struct Report(pub Vec<Slice>);
 
+type Key = fn(&Example) -> &str;
 type Case<'a> = (&'a Example, &'a Classification);
 
 impl Report {
     pub fn new(examples: &[Example], results: &[Classification]) -> Self {
         let all: Vec<Case> = examples.iter().zip(results).collect();
         let mut slices = vec![Slice::new("all".into(), &all)];
-        let keys: [(_, fn(&Example) -> &str); 2] = [("language", |e| &e.language), ("source", |e| &e.source)];
-        for (kind, key) in keys {
+        let (language, source): (Key, Key) = (|example| &example.language, |example| &example.source);
+        for (kind, key) in [("language", language), ("source", source)] {
             let mut parts: BTreeMap<&str, Vec<Case>> = BTreeMap::new();
             all.iter().for_each(|case| parts.entry(key(case.0)).or_default().push(*case));
             if parts.len() > 1 {

@@ -29,21 +29,21 @@ pub fn write_model(model: &Model, folder: &Path) -> Result<(), Error> {
 
 /// The tuned operators for a quantized model, and the plain ones for a float model.
 pub enum Runner {
-    Tuned(Screener<Cpu>),
-    Plain(Screener<Plain>),
+    Tuned(Box<Screener<Cpu>>),
+    Plain(Box<Screener<Plain>>),
 }
 
 impl Runner {
     pub fn new(model: Model) -> Result<Self, Error> {
         if model.is_quantized() {
-            Ok(Self::Tuned(Screener::new(model, Cpu)?))
+            Ok(Self::Tuned(Screener::new(model, Cpu)?.into()))
         } else {
             Self::plain(model, Device::flex())
         }
     }
 
     pub fn plain(model: Model, device: Device) -> Result<Self, Error> {
-        Ok(Self::Plain(Screener::new(model, Plain { gelu: crate::gelu::gelu, ..Plain::new(device) })?))
+        Ok(Self::Plain(Screener::new(model, Plain { gelu: crate::gelu::gelu, ..Plain::new(device) })?.into()))
     }
 
     pub fn thresholds(&self) -> &Thresholds {

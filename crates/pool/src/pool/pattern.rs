@@ -8,7 +8,7 @@ use tala_core::{
 };
 
 use super::{Pool, Seat};
-use crate::Error;
+use crate::{Error, parse};
 
 impl Pool {
     /// `posts` are all of one person's own, in any order, and the result's indices are into them. The pattern's weights
@@ -34,7 +34,7 @@ impl Pool {
             Some(reply) => reply,
             None => ask(Seat::Cpu(0)).await?,
         };
-        let mut found = serde_json::from_str(&reply.as_string().unwrap_or_default()).map_err(unreadable)?;
+        let mut found = parse(&reply)?;
         if let Pattern::Scored(resemblance) = &mut found {
             resemblance.weighed_most.iter_mut().for_each(|index| *index = window[*index]);
         }
