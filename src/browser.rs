@@ -1,12 +1,12 @@
 //! What the page asks of the browser.
 
 use chrono::NaiveDate;
-use js_sys::{Array, Date, Intl, Object, Promise, Reflect};
+use js_sys::{Array, Date, Intl, Object, Promise, Reflect, Uint8Array};
 use leptos::prelude::{document, window};
-use tala_pool::Engine;
+use tala_pool::{Engine, Error};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlElement, UrlSearchParams};
+use web_sys::{Blob, Element, HtmlElement, Url, UrlSearchParams};
 
 #[wasm_bindgen]
 extern "C" {
@@ -26,6 +26,36 @@ extern "C" {
 /// Where the workers and the model are. Nothing else in the page knows.
 pub fn engine() -> Engine {
     Engine::new(engine_url)
+}
+
+/// One of the engine's files.
+pub async fn text_file(file: &str) -> Result<String, Error> {
+    let bytes = Uint8Array::new(&engine().file(file).await?).to_vec();
+    Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+/// Hands `content`, which is a string or bytes, to the browser as a file of the MIME type `kind`.
+pub fn download(name: &str, kind: &str, content: &JsValue) -> Result<(), Error> {
+    let start = || -> Result<(), JsValue> {
+        let blob = Blob::new_with_u8_array_sequence(&Array::of1(content))?;
+        let url =
+            Url::create_object_url_with_blob(&blob.slice_with_i32_and_i32_and_content_type(0, i32::MAX, kind)?)?;
+        let link: HtmlElement = document().create_element("a")?.unchecked_into();
+        link.set_attribute("href", &url)?;
+        link.set_attribute("download", name)?;
+        link.click();
+        // Some browsers open the address only after the click has returned.
+        wasm_bindgen_futures::spawn_local(async move {
+            sleep(1_000).await;
+            let _ = Url::revoke_object_url(&url);
+        });
+        Ok(())
+    };
+    start().map_err(refusal)
+}
+
+pub fn refusal(thrown: JsValue) -> Error {
+    Error::Refused(js_sys::Error::from(thrown).message().into())
 }
 
 pub fn find(selector: &str) -> Option<Element> {

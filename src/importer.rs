@@ -3,12 +3,12 @@
 use std::{cell::RefCell, rc::Rc};
 
 use js_sys::Array;
-use serde::de::DeserializeOwned;
+use serde::Serialize;
 use tala_core::{
     Post,
     import::{Fault, Options, Outcome, Pasted, Receipt},
 };
-use tala_pool::{Error, Worker};
+use tala_pool::{Error, Worker, parse};
 use wasm_bindgen::prelude::*;
 
 use crate::{browser, files::Files};
@@ -76,11 +76,7 @@ async fn call(export: &str, request: Array) -> Result<Array, Error> {
     Ok(reply.inspect_err(|error| worker.end(error.clone()))?.unchecked_into())
 }
 
-fn json(options: &Options) -> JsValue {
-    serde_json::to_string(options).unwrap_or_default().into()
-}
-
-/// A worker's reply in JSON.
-pub fn parse<T: DeserializeOwned>(json: &JsValue) -> Result<T, Error> {
-    serde_json::from_str(&json.as_string().unwrap_or_default()).map_err(|cause| Error::Refused(cause.to_string()))
+/// A request in JSON.
+pub fn json(value: &impl Serialize) -> JsValue {
+    serde_json::to_string(value).unwrap_or_default().into()
 }

@@ -6,6 +6,7 @@ mod files;
 mod importer;
 mod job;
 mod parts;
+mod reviewer;
 mod samples;
 mod screener;
 mod shell;
@@ -18,5 +19,8 @@ fn main() {
     console_error_panic_hook::set_once();
     // Made before any view, so that no view owns the state and disposes of it.
     std::sync::LazyLock::force(&state::STATE);
-    shell::mount();
+    wasm_bindgen_futures::spawn_local(async {
+        state::STATE.settings.start().await;
+        shell::mount();
+    });
 }

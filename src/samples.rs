@@ -2,18 +2,31 @@
 
 use chrono::{Days, NaiveDate};
 use fastrand::Rng;
+use tala_pool::Error;
 
-const SHORT: &str = include_str!("../www/samples/short.txt");
-const ORDINARY: &str = include_str!("../www/samples/ordinary.txt");
-const HARD: &str = include_str!("../www/samples/hard.txt");
+use crate::browser::{text_file, today};
 
-pub fn short() -> String {
-    SHORT.into()
+#[derive(Clone, Copy)]
+pub enum Sample {
+    Short,
+    Year,
+}
+
+impl Sample {
+    /// From the files of `www/samples`.
+    pub async fn text(self) -> Result<String, Error> {
+        match self {
+            Self::Short => text_file("text.short.txt").await,
+            Self::Year => {
+                Ok(year([&text_file("text.ordinary.txt").await?, &text_file("text.hard.txt").await?], today()))
+            }
+        }
+    }
 }
 
 /// A year that ends yesterday, with two hard months from which the writer recovers, and three weeks of silence.
-pub fn year(today: NaiveDate) -> String {
-    let [ordinary, hard] = [ORDINARY, HARD].map(|posts| Vec::from_iter(posts.lines()));
+fn year(posts: [&str; 2], today: NaiveDate) -> String {
+    let [ordinary, hard] = posts.map(|posts| Vec::from_iter(posts.lines()));
     let (mut random, mut text) = (Rng::with_seed(7), String::new());
     for days_ago in (1..=360).filter(|days_ago| !(250..272).contains(days_ago)) {
         let hard_percent = if (70..130).contains(&days_ago) { 42 } else { 4 };

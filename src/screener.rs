@@ -7,10 +7,10 @@ use futures::{
     future::{LocalBoxFuture, Shared},
 };
 use js_sys::Array;
-use tala_core::{Classification, messages::Backend};
-use tala_pool::{Choice, Error, Options, Pool};
+use tala_core::{Classification, Unread, messages::Backend, review::Trigger};
+use tala_pool::{Choice, Error, Options, Pool, parse};
 
-use crate::{browser, importer::parse};
+use crate::browser;
 
 type Starting = Shared<LocalBoxFuture<'static, Result<Rc<Pool>, Error>>>;
 
@@ -50,4 +50,16 @@ pub async fn classify(texts: Array, each: &mut dyn FnMut(usize, Vec<Classificati
         Err(Error::Closed) => Err(Error::Closed),
         finished => finished.and(garbled).inspect_err(|_| end()),
     }
+}
+
+/// The results of [`Trigger::trials`], in order.
+pub async fn trials(passage: &str) -> Result<Vec<Classification>, Error> {
+    let texts = Array::new();
+    for trial in Trigger::trials(passage) {
+        texts.push(&trial.into());
+    }
+    let mut all = vec![Classification::not_read(Unread::Language); texts.length() as usize];
+    classify(texts, &mut |start, results, _| all[start..].iter_mut().zip(results).for_each(|(slot, one)| *slot = one))
+        .await?;
+    Ok(all)
 }

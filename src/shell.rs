@@ -3,14 +3,13 @@
 use futures::FutureExt;
 use leptos::{ev, prelude::*};
 use tala_locale::Language;
-use tala_pool::Error;
 use wasm_bindgen::JsCast;
 
 use crate::{
     browser,
     files::Files,
     parts::{help, progress},
-    state::{Change, Page, STATE},
+    state::{Change, Page, STATE, Stage},
     text::t,
     ui::*,
     views,
@@ -28,21 +27,21 @@ pub fn mount() {
 
 fn tools() -> AnyView {
     let other = || if STATE.settings.language.get() == Language::En { Language::Fil } else { Language::En };
-    let switch = move |_| STATE.settings.language.set(untrack(other));
+    let switch = |_| STATE.settings.switch_language();
     all([
         view! { <button type="button" class="quiet" lang=move || other().code() on:click=switch>{move || other().name()}</button> }
             .into_any(),
         live(|| {
             STATE.settings.language.track();
-            when(STATE.holds_anything(), || button("quiet", t("nav.clear"), || STATE.clear()))
+            let label = if STATE.counselor.is_on.get() { "counselor.next" } else { "nav.clear" };
+            when(STATE.holds_anything(), || button("quiet", t(label), || STATE.clear()))
         }),
     ])
 }
 
 fn app() -> AnyView {
     let has_posts = memo(|| !STATE.reading.rows.read().is_empty());
-    let page = memo(move || Some(STATE.page.get()).filter(|page| has_posts.get() || !page.needs_posts()));
-    let page = memo(move || page.get().unwrap_or_default());
+    let page = memo(move || STATE.page.get().allowed(STATE.counselor.stage(), has_posts.get()));
 
     effect(|| {
         let language = STATE.settings.language.get();
@@ -65,8 +64,12 @@ fn app() -> AnyView {
         || (STATE.settings.language.get(), STATE.clearings.get()),
         move |_| {
             all([
-                keyed(move || has_posts.get(), move |has_posts| navigation(page, has_posts)),
+                keyed(
+                    move || (STATE.counselor.stage(), has_posts.get()),
+                    move |(stage, has_posts)| navigation(page, stage, has_posts),
+                ),
                 help::forward(page),
+                progress::missing_words(),
                 progress::importing(),
                 progress::reading(),
                 keyed(move || page.get(), |page| block("view", views::of(page))),
@@ -75,16 +78,19 @@ fn app() -> AnyView {
     )
 }
 
-fn navigation(shown: Memo<Page>, has_posts: bool) -> AnyView {
+fn navigation(shown: Memo<Page>, stage: Stage, has_posts: bool) -> AnyView {
     let tabs = [
         (Page::Summary, "nav.summary"),
         (Page::Timeline, "nav.timeline"),
         (Page::Posts, "nav.posts"),
+        (Page::Report, "counselor.report"),
+        (Page::Client, "counselor.client"),
         (Page::Start, if has_posts { "nav.sources" } else { "nav.start" }),
+        (Page::Consent, "counselor.consent"),
         (Page::Questionnaires, "nav.questionnaires"),
         (Page::About, "nav.about"),
     ];
-    let tabs = tabs.into_iter().filter(|(page, _)| has_posts || !page.needs_posts()).map(|(page, label)| {
+    let tabs = tabs.into_iter().filter(|&(page, _)| page.allowed(stage, has_posts) == page).map(|(page, label)| {
         let current = move || (shown.get() == page).then_some("page");
         view! { <button type="button" aria-current=current on:click=move |_| STATE.go(page)>{t(label)}</button> }
     });
@@ -115,8 +121,7 @@ fn take_drops() {
     window_event_listener(ev::drop, move |event| {
         highlight(false);
         let Some(transfer) = with_files(&event) else { return };
-        let unlisted = |thrown| Error::Refused(js_sys::Error::from(thrown).message().into());
-        let files = Files::dropped(&transfer).map(move |files| files.map_err(unlisted));
+        let files = Files::dropped(&transfer).map(|files| files.map_err(browser::refusal));
         STATE.sources.change(Change::AddFiles(files.boxed_local().shared()));
         STATE.go(Page::Start);
     });

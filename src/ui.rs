@@ -10,6 +10,9 @@ use leptos::{
     prelude::*,
     tachys::html::attribute::{Attribute, custom::custom_attribute},
 };
+use web_sys::{FileList, HtmlInputElement};
+
+use crate::text::t;
 
 pub fn nothing() -> AnyView {
     ().into_any()
@@ -130,8 +133,20 @@ pub fn bullets(class: &'static str, items: impl IntoIterator<Item = AnyView>) ->
     html::ul().class(class).child(Vec::from_iter(items.into_iter().map(item))).into_any()
 }
 
+/// The strings of `keys`, as a list.
+pub fn points(keys: &[&str]) -> AnyView {
+    bullets("points", keys.iter().map(|key| plain(t(key))))
+}
+
 pub fn item(child: AnyView) -> AnyView {
     html::li().child(child).into_any()
+}
+
+/// Labels with their values. One with no value is left out.
+pub fn facts(facts: Vec<(&'static str, String)>) -> AnyView {
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    let facts = Vec::from_iter(facts.map(|(label, value)| view! { <dt>{label}</dt><dd translate="no">{value}</dd> }));
+    html::dl().child(facts).into_any()
 }
 
 /// Screen readers say what changes in it.
@@ -197,6 +212,39 @@ pub fn input(label: &'static str, kind: &'static str, value: RwSignal<String>) -
     });
     let edit = move |event| value.set(event_target_value(&event));
     field(label, view! { <input type=kind node_ref=element on:input=edit /> }.add_any_attr(private()).into_any())
+}
+
+/// A choice among `labels`, by index.
+pub fn choice(label: &'static str, labels: &[&str], chosen: RwSignal<usize>) -> AnyView {
+    let options = labels.iter().enumerate().map(|(index, &label)| (index.to_string(), label.into()));
+    select(
+        label,
+        options.collect(),
+        move || chosen.get().to_string(),
+        move |index| chosen.set(index.parse().unwrap_or(0)),
+    )
+}
+
+pub fn checkbox(label: &'static str, value: RwSignal<bool>) -> AnyView {
+    let edit = move |event| value.set(event_target_checked(&event));
+    let input = view! { <input type="checkbox" autocomplete="off" prop:checked=move || value.get() on:change=edit /> };
+    view! { <label class="check">{input}<span>{label}</span></label> }.into_any()
+}
+
+/// A button that asks for files. `kind` is the input's attribute that says which.
+pub fn picker(
+    label: &'static str,
+    (kind, value): (&'static str, &'static str),
+    take: Box<dyn Fn(FileList)>,
+) -> AnyView {
+    let pick = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        input.files().filter(|files| files.length() > 0).map(&take);
+        // Without this, picking the same file again would be no change.
+        input.set_value("");
+    };
+    let input = html::input().r#type("file").class("unseen").attr(kind, value).on(leptos::ev::change, pick);
+    view! { <label class="button secondary">{label}{input}</label> }.into_any()
 }
 
 pub fn field(label: &'static str, control: AnyView) -> AnyView {

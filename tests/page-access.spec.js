@@ -1,25 +1,8 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import { check, keyboard, overflow } from "./access.js";
 import { box, button, finished, go, ORDINARY, region, SLEEP, SUICIDAL, test } from "./page.js";
 
 test.use({ viewport: { width: 360, height: 740 } });
-
-const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-
-async function check(page) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator("html")).toHaveCSS("color-scheme", colorScheme);
-    await page.evaluate(() => scrollTo(0, 0));
-    const axe = new AxeBuilder({ page }).setLegacyMode();
-    // Only colors differ between the themes.
-    if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
-    else axe.withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]);
-    const { violations } = await axe.analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  }
-  expect(await overflow(page)).toBe(0);
-}
 
 test("every view passes axe in light and dark, and fits 360 pixels in both languages", async ({ page }) => {
   test.slow();
@@ -54,18 +37,7 @@ test("every view passes axe in light and dark, and fits 360 pixels in both langu
 });
 
 test("the main flow works by keyboard alone", async ({ page, context }) => {
-  const reach = async (target, key = "Tab") => {
-    await expect(target).toBeAttached();
-    for (let presses = 0; presses < 80; presses++) {
-      if (await target.evaluate((element) => element === document.activeElement)) return;
-      await page.keyboard.press(key);
-    }
-    throw new Error(`the keyboard does not reach ${target}`);
-  };
-  const press = async (target, key) => {
-    await reach(target, key);
-    await page.keyboard.press("Enter");
-  };
+  const { reach, press } = keyboard(page);
   const open = async (name) => {
     await press(button(page.getByRole("navigation"), name), "Shift+Tab");
     await expect(page.getByRole("heading", { level: 1 })).toBeFocused();

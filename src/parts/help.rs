@@ -6,7 +6,7 @@ use web_sys::Element;
 
 use crate::{
     browser,
-    state::{Page, STATE},
+    state::{Page, STATE, Stage},
     text::t,
     ui::*,
 };
@@ -31,10 +31,22 @@ pub fn put_first(country: Country) {
     }
 }
 
-/// Above every view, from the first mention until the page is cleared.
+/// Above every view, from the first mention until the page is cleared. A counselor gets prompts with it.
 pub fn forward(page: Memo<Page>) -> AnyView {
     let message = move || {
-        let (concern, page) = (STATE.concern.get(), page.get());
+        let (mut concern, page, stage) = (STATE.concern.get(), page.get(), STATE.counselor.stage());
+        // Until consent a mention is a finding that only the client may see, so their own list brings help forward.
+        concern.posts &= stage != Stage::Consent;
+        if stage != Stage::Off {
+            let is_in_full = matches!(page, Page::Summary | Page::Report);
+            return match (concern.posts, concern.item_9) {
+                (false, false) => None,
+                _ if !is_in_full => Some("prompts.brief"),
+                (true, false) => Some("prompts.posts"),
+                (false, true) => Some("prompts.item_9"),
+                (true, true) => Some("prompts.both"),
+            };
+        }
         // The PHQ-9 shows its own, beside the item.
         let is_needed = concern.posts || (concern.item_9 && page != Page::Questionnaires);
         is_needed.then_some(match page {
@@ -47,7 +59,14 @@ pub fn forward(page: Memo<Page>) -> AnyView {
         None => nothing(),
         // Where the person has come to see something else, it leaves room for that.
         Some(key @ "help.brief") => section("card support short", t("help.heading"), vec![p("", t(key)), lines()]),
-        Some(key) => panel(t("help.heading"), t(key)),
+        Some(key @ "prompts.brief") => {
+            section("card support short", t("prompts.heading"), vec![p("", t(key)), lines()])
+        }
+        Some(key @ ("help.posts" | "help.item_9")) => panel(t("help.heading"), t(key)),
+        Some(key) => {
+            let prompts = points(&["prompts.ask", "prompts.protocol", "prompts.plan", "prompts.stay"]);
+            section("card support", t("prompts.heading"), vec![p("", t(key)), prompts, lines()])
+        }
     });
     announced("status", panel)
 }

@@ -8,4 +8,5 @@ pub mod progress;
 pub mod question;
 pub mod receipt;
 pub mod score;
+pub mod search;
 mod why;

@@ -2,11 +2,11 @@
 //! mentions of death or self-harm holds everywhere.
 
 use leptos::prelude::*;
-use tala_core::{Evidence, Status, Symptom, Time, Unread, findings::Corrections};
+use tala_core::{Evidence, Status, Symptom, Time, Unread, findings::SymptomSet};
 
 use super::why;
 use crate::{
-    state::{Row, STATE},
+    state::{Decisions, Row, STATE, Stage},
     text::{language, t, tn},
     ui::*,
 };
@@ -55,10 +55,14 @@ fn card(row: Row) -> AnyView {
     let (unfolded, whole) = (RwSignal::new(false), RwSignal::new(false));
     let state = memo(move || {
         STATE.reading.corrected.track();
-        row.with_value(|row| (row.corrections(), row.is_sensitive()))
+        row.with_value(|row| (row.decisions(), row.is_sensitive()))
     });
     let is_sensitive = move || state.get().1;
-    let is_shown = memo(move || unfolded.get() || !is_sensitive());
+    let is_removed = memo(move || {
+        STATE.reading.corrected.track();
+        row.read_value().is_removed()
+    });
+    let is_shown = memo(move || !is_removed.get() && (unfolded.get() || !is_sensitive()));
 
     let text = move || {
         let row = row.read_value();
@@ -76,20 +80,30 @@ fn card(row: Row) -> AnyView {
         block("folded", vec![span("", t("post.folded")), toggle("link opens", label, unfolded)])
     };
     // Only an added flag changes the list, so the others keep their focus and their explanations.
-    let flags = keyed(
-        move || flags(&row.read_value(), state.get().0),
-        move |flags| all(flags.into_iter().map(|flag| flag_view(row, flag, state, is_shown))),
-    );
+    let flags = move || {
+        keyed(
+            move || flags(&row.read_value(), state.get().0),
+            move |flags| all(flags.into_iter().map(|flag| flag_view(row, flag, state, is_shown))),
+        )
+    };
     let content = vec![
         // Whether a mention of death or self-harm has a date matters, so that one says even that it has none.
         show(move || time != Time::Unknown || is_sensitive(), move || p("when", language().time(time))),
-        show(is_sensitive, unfold),
+        show(move || is_sensitive() && !is_removed.get(), unfold),
         live(move || when(is_shown.get(), text)),
-        unread(&row.read_value()),
-        flags,
-        add(row),
+        match untrack(|| STATE.counselor.stage()) {
+            Stage::Consent => live(move || removal(row, is_removed.get())),
+            _ => all([unread(&row.read_value()), flags(), add(row)]),
+        },
     ];
     view! { <div class="post" class:sensitive=is_sensitive>{content}</div> }.into_any()
+}
+
+/// What a client has in place of the flags, before consent. The button stays in place, and so keeps the focus.
+fn removal(row: StoredValue<Row>, is_removed: bool) -> AnyView {
+    let label = t(if is_removed { "consent.put_back" } else { "consent.remove" });
+    let flip = button("link", label, move || STATE.reading.remove(&[row.get_value()], !is_removed));
+    block("flag-line", vec![flip, when(is_removed, || span("muted", t("consent.is_removed")))])
 }
 
 fn unread(row: &Row) -> AnyView {
@@ -115,11 +129,11 @@ struct Flag {
     passages: Vec<String>,
 }
 
-fn flags(row: &Row, corrections: Corrections) -> Vec<Flag> {
+fn flags(row: &Row, decisions: Decisions) -> Vec<Flag> {
     let Some(result) = row.result() else { return Vec::new() };
     let sure = result.symptoms.iter().map(|&symptom| (symptom, Raised::Sure));
     let unsure = result.unsure.iter().map(|evidence| (evidence.symptom, Raised::Unsure));
-    let added = corrections.added.iter().map(|symptom| (symptom, Raised::ByUser));
+    let added = decisions.added.iter().map(|symptom| (symptom, Raised::ByUser));
     let mut flags: Vec<Flag> = Vec::new();
     for (symptom, raised) in sure.chain(unsure).chain(added) {
         if flags.iter().all(|flag| flag.symptom != symptom) {
@@ -134,22 +148,24 @@ fn flags(row: &Row, corrections: Corrections) -> Vec<Flag> {
     flags
 }
 
-fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>, is_shown: Memo<bool>) -> AnyView {
+fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Decisions, bool)>, is_shown: Memo<bool>) -> AnyView {
     let Flag { symptom, raised, mut passages } = flag;
     let name = language().symptom(symptom);
-    let act = move |label, dismissed: bool, added: bool| {
+    // `set` is the one set of decisions that is to hold the symptom, if any is.
+    let act = move |label, set: Option<fn(&mut Decisions) -> &mut SymptomSet>| {
         let correct = move || {
-            STATE.reading.correct(&row.get_value(), |corrections| {
-                for (set, on) in [(&mut corrections.dismissed, dismissed), (&mut corrections.added, added)] {
-                    if on { set.insert(symptom) } else { set.remove(symptom) }
-                }
+            STATE.reading.correct(&row.get_value(), |decisions| {
+                let Decisions { dismissed, added, confirmed } = decisions;
+                [dismissed, added, confirmed].into_iter().for_each(|set| set.remove(symptom));
+                set.inspect(|set| set(decisions).insert(symptom));
             });
         };
         button_with("link", all([plain(t(label)), span("unseen", format!(": {name}"))]), Box::new(correct))
     };
     let standing = move || match state.get().0 {
-        corrections if corrections.added.contains(symptom) => ("chip", "flag.added"),
-        corrections if corrections.dismissed.contains(symptom) => ("chip dismissed", "flag.dismissed"),
+        decisions if decisions.added.contains(symptom) => ("chip", "flag.added"),
+        decisions if decisions.dismissed.contains(symptom) => ("chip dismissed", "flag.dismissed"),
+        decisions if decisions.confirmed.contains(symptom) && raised == Raised::Sure => ("chip", "quotes.confirmed"),
         _ if raised == Raised::Unsure => ("chip unsure", "flag.unsure"),
         _ => ("chip", ""),
     };
@@ -159,17 +175,20 @@ fn flag_view(row: StoredValue<Row>, flag: Flag, state: Memo<(Corrections, bool)>
     };
     // Buttons stay in place as the flag changes, and so keep the focus.
     let buttons = move || {
-        let Corrections { dismissed, added } = state.get().0;
-        let (dismissed, added) = (dismissed.contains(symptom), added.contains(symptom));
-        let is_confirmed = added && raised == Raised::Unsure;
-        let undo = || act("flag.undo", false, false);
-        all([
-            if dismissed || (added && !is_confirmed) { undo() } else { act("flag.dismiss", true, false) },
-            when(
-                raised == Raised::Unsure && !dismissed,
-                || if added { undo() } else { act("flag.confirm", false, true) },
-            ),
-        ])
+        let Decisions { dismissed, added, confirmed } = state.get().0;
+        let [dismissed, added, confirmed] = [dismissed, added, confirmed].map(|set| set.contains(symptom));
+        let undo = || act("flag.undo", None);
+        let is_undone = dismissed || (added && raised != Raised::Unsure);
+        let first = if is_undone { undo() } else { act("flag.dismiss", Some(|decisions| &mut decisions.dismissed)) };
+        let second = match raised {
+            _ if is_undone => nothing(),
+            Raised::Unsure if added => undo(),
+            Raised::Unsure => act("flag.confirm", Some(|decisions| &mut decisions.added)),
+            _ if !STATE.counselor.is_on.get() => nothing(),
+            _ if confirmed => undo(),
+            _ => act("quotes.confirm", Some(|decisions| &mut decisions.confirmed)),
+        };
+        all([first, second])
     };
 
     let (asked, explained) = (RwSignal::new(false), StoredValue::new(passages.first().cloned()));
@@ -196,7 +215,7 @@ fn add(row: StoredValue<Row>) -> AnyView {
         let options = Symptom::ALL.map(|symptom| (symptom.name().into(), language().symptom(symptom).into()));
         let add = move || {
             if let Ok(symptom) = chosen.get_untracked().parse() {
-                STATE.reading.correct(&row.get_value(), |corrections| corrections.added.insert(symptom));
+                STATE.reading.correct(&row.get_value(), |decisions| decisions.added.insert(symptom));
             }
         };
         block(

@@ -10,6 +10,10 @@ use crate::{
     ui::*,
 };
 
+pub fn missing_words() -> AnyView {
+    live(|| all(STATE.settings.error.get().map(|error| failure(&error, vec![]))))
+}
+
 pub fn importing() -> AnyView {
     let sources = &STATE.sources;
     let status = || (!sources.waiting.read().is_empty(), sources.error.get());

@@ -68,13 +68,10 @@ pub fn ask(question: &Question, answer: impl Fn(Answer) + 'static) -> AnyView {
             button("secondary", label, move || answer(choice.clone()))
         }))
     } else {
-        let options = choices.iter().enumerate().map(|(index, (label, _))| (index.to_string(), label.clone()));
-        let chosen = RwSignal::new("0".to_owned());
+        let (labels, chosen) = (Vec::from_iter(choices.iter().map(|(label, _)| label.as_str())), RwSignal::new(0));
         vec![
-            select(t("ask.choose"), options.collect(), move || chosen.get(), move |index| chosen.set(index)),
-            button("secondary", t("ask.use"), move || {
-                answer(choices[chosen.get_untracked().parse().unwrap_or(0)].1.clone());
-            }),
+            crate::ui::choice(t("ask.choose"), &labels, chosen),
+            button("secondary", t("ask.use"), move || answer(choices[chosen.get_untracked()].1.clone())),
         ]
     };
     view! { <fieldset class="question" translate="no"><legend>{prompt}</legend>{block("fields", choices)}</fieldset> }

@@ -17,12 +17,8 @@ use crate::{
 const FILES_NAMED: usize = 3;
 
 pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
-    let Receipt { format, files, author, kept, with_hour, undated, skipped, dates, zone, notices } = receipt;
-    let name = match batch.origin {
-        Origin::Sample => t("receipt.sample").into(),
-        Origin::Paste if *format == Format::Text => t("receipt.paste").into(),
-        _ => format_name(*format),
-    };
+    let Receipt { format: _, files, author, kept, with_hour, undated, skipped, dates, zone, notices } = receipt;
+    let name = name(batch, receipt);
     let number = |n: &usize| language().number(*n);
     let mut named = files[..FILES_NAMED.min(files.len())].join("\n");
     if files.len() > FILES_NAMED {
@@ -30,7 +26,7 @@ pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
     }
     let reasons = Vec::from_iter(skipped.iter().map(|(&why, n)| format!("{}: {}", skip(why), number(n))));
     let dates = dates.map(|(first, last)| phrases::dates(first, last));
-    let facts = [
+    let known = [
         (
             "receipt.kept",
             tn("receipt.kept_posts", *kept, &[("hour", &number(with_hour)), ("undated", &number(undated))]),
@@ -41,9 +37,6 @@ pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
         ("receipt.zone", if *with_hour > 0 { zone_name(zone) } else { String::new() }),
         ("receipt.files", named),
     ];
-    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    let facts =
-        Vec::from_iter(facts.map(|(label, value)| view! { <dt>{t(label)}</dt><dd translate="no">{value}</dd> }));
     let id = *id;
     let remove = button_with(
         "link",
@@ -54,10 +47,18 @@ pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
         "card receipt",
         vec![
             block("card-head", vec![subheading(name), remove]),
-            view! { <dl>{facts}</dl> }.into_any(),
+            facts(known.map(|(label, value)| (t(label), value)).into()),
             all(notices.iter().map(|found| block("notice", notice(batch.id, found)))),
         ],
     )
+}
+
+pub fn name(batch: &Batch, receipt: &Receipt) -> String {
+    match batch.origin {
+        Origin::Sample => t("receipt.sample").into(),
+        Origin::Paste if receipt.format == Format::Text => t("receipt.paste").into(),
+        _ => format_name(receipt.format),
+    }
 }
 
 fn notice(batch: usize, notice: &Notice) -> Vec<AnyView> {

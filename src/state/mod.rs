@@ -1,6 +1,8 @@
 //! Everything that the page knows. It lives only in memory, and [`State::clear`] forgets it.
 
+mod counselor;
 mod draft;
+mod page;
 mod post;
 mod reading;
 mod settings;
@@ -8,9 +10,11 @@ mod sources;
 
 use std::sync::LazyLock;
 
+pub use counselor::{Counselor, Earlier, Stage};
 pub use draft::{Draft, Preview};
 use leptos::prelude::*;
-pub use post::Row;
+pub use page::Page;
+pub use post::{Decisions, Row};
 pub use reading::{Phase, Reading, Seen};
 pub use settings::Settings;
 pub use sources::{Batch, Change, Loaded, Origin, Sources};
@@ -20,28 +24,7 @@ use crate::{browser, importer, screener};
 
 pub static STATE: LazyLock<State> = LazyLock::new(State::default);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Page {
-    #[default]
-    Start,
-    Summary,
-    Timeline,
-    Posts,
-    Questionnaires,
-    Exports,
-    About,
-}
-
-impl Page {
-    pub const ALL: [Self; 7] =
-        [Self::Start, Self::Summary, Self::Timeline, Self::Posts, Self::Questionnaires, Self::Exports, Self::About];
-
-    pub fn needs_posts(self) -> bool {
-        matches!(self, Self::Summary | Self::Timeline | Self::Posts)
-    }
-}
-
-/// Why help has been brought forward. Only clearing the page takes it back.
+/// Why help has been brought forward. Only clearing the page takes it back, or a client's removing the posts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Concern {
     pub posts: bool,
@@ -55,10 +38,12 @@ pub struct State {
     pub draft: Draft,
     pub sources: Sources,
     pub reading: Reading,
+    pub counselor: Counselor,
     pub concern: RwSignal<Concern>,
     pub phq9: RwSignal<Phq9>,
     pub ces_d: RwSignal<CesD>,
-    /// How often the page was cleared. Views are built anew when it changes, so that they keep nothing either.
+    /// How often the page was cleared. Views are built anew when it changes, so that they keep nothing either,
+    /// and the workers that they started end.
     pub clearings: RwSignal<u32>,
 }
 
@@ -78,20 +63,22 @@ impl State {
             || self.phq9.get() != Phq9::default()
             || self.ces_d.get() != CesD::default()
             || self.concern.get() != Concern::default()
+            || self.counselor.holds_anything()
     }
 
     pub fn clear(&'static self) {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Self { settings: _, page: _, draft, sources, reading, concern, phq9, ces_d, clearings } = self;
+        let Self { settings: _, page: _, draft, sources, reading, counselor, concern, phq9, ces_d, clearings } = self;
         draft.clear();
         sources.clear();
         reading.clear();
+        counselor.clear();
         importer::end();
         screener::end();
         concern.set(Concern::default());
         phq9.set(Phq9::default());
         ces_d.set(CesD::default());
         *clearings.write() += 1;
-        self.go(Page::Start);
+        self.go(if counselor.is_on.get_untracked() { Page::Client } else { Page::Start });
     }
 }

@@ -7,14 +7,35 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
-use tala_core::{Classification, Post, Symptom, Time, findings::Corrections};
+use tala_core::{
+    Classification, Post, Symptom, Time,
+    findings::{Corrections, SymptomSet},
+    review::{ReviewedPost, Trigger},
+};
+
+/// What was decided about one post's flags.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Decisions {
+    pub dismissed: SymptomSet,
+    pub added: SymptomSet,
+    /// By a counselor. It changes no count.
+    pub confirmed: SymptomSet,
+}
 
 /// Some words, shared by every post that has them and kept through every merge, so that they are scored only once.
 struct Words {
     text: String,
     result: OnceLock<Classification>,
-    /// For each time at which they were posted. An instant is equal to itself in any zone.
-    corrections: Mutex<Vec<(Time, Corrections)>>,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Default)]
+struct Notes {
+    /// For each time at which the words were posted. An instant is equal to itself in any zone.
+    decisions: Vec<(Time, Decisions)>,
+    triggers: Vec<Trigger>,
+    /// By a client, at whatever time they were posted, so that no other reading of the dates brings them back.
+    is_removed: bool,
 }
 
 #[derive(Clone)]
@@ -52,9 +73,8 @@ impl Texts {
     /// A row for `post`, with whatever `earlier` knew of its words.
     pub fn row(&mut self, id: usize, Post { text, time }: Post, earlier: &Self) -> Row {
         let known = self.0.get(text.as_str()).or_else(|| earlier.0.get(text.as_str())).cloned();
-        let words = known.unwrap_or_else(|| {
-            Shared(Arc::new(Words { text, result: OnceLock::new(), corrections: Mutex::default() }))
-        });
+        let words =
+            known.unwrap_or_else(|| Shared(Arc::new(Words { text, result: OnceLock::new(), notes: Mutex::default() })));
         self.0.insert(words.clone());
         Row { id, time, words: words.0 }
     }
@@ -88,27 +108,65 @@ impl Row {
         self.words.result.get()
     }
 
+    pub fn decisions(&self) -> Decisions {
+        self.notes().decisions.iter().find(|(time, _)| *time == self.time).map(|found| found.1).unwrap_or_default()
+    }
+
     pub fn corrections(&self) -> Corrections {
-        self.all_corrections().iter().find(|(time, _)| *time == self.time).map(|found| found.1).unwrap_or_default()
+        let Decisions { dismissed, added, .. } = self.decisions();
+        Corrections { dismissed, added }
     }
 
     /// Whether the words stay folded until asked for. Dismissing the flag does not unfold them.
     pub fn is_sensitive(&self) -> bool {
         self.result().is_some_and(Classification::may_mention_suicide)
-            || self.all_corrections().iter().any(|(_, corrections)| corrections.added.contains(Symptom::Suicidal))
+            || self.notes().decisions.iter().any(|(_, decisions)| decisions.added.contains(Symptom::Suicidal))
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.notes().is_removed
+    }
+
+    pub fn has_trigger(&self, symptom: Symptom) -> bool {
+        self.notes().triggers.iter().any(|trigger| trigger.symptom == symptom)
+    }
+
+    pub fn add_trigger(&self, trigger: Trigger) {
+        self.notes().triggers.push(trigger);
+    }
+
+    pub fn post(&self) -> Post {
+        Post { text: self.text().into(), time: self.time }
+    }
+
+    /// None until it is scored.
+    pub fn reviewed(&self) -> Option<ReviewedPost> {
+        let triggers = self.notes().triggers.clone();
+        let (corrections, confirmed) = (self.corrections(), self.decisions().confirmed);
+        Some(ReviewedPost {
+            post: self.post(),
+            classification: self.result()?.clone(),
+            corrections,
+            confirmed,
+            triggers,
+        })
     }
 
     pub(super) fn set_result(&self, result: Classification) {
         let _ = self.words.result.set(result);
     }
 
-    pub(super) fn set_corrections(&self, corrections: Corrections) {
-        let mut all = self.all_corrections();
+    pub(super) fn set_decisions(&self, decisions: Decisions) {
+        let all = &mut self.notes().decisions;
         all.retain(|(time, _)| *time != self.time);
-        all.push((self.time, corrections));
+        all.push((self.time, decisions));
     }
 
-    fn all_corrections(&self) -> MutexGuard<'_, Vec<(Time, Corrections)>> {
-        self.words.corrections.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn set_removed(&self, is_removed: bool) {
+        self.notes().is_removed = is_removed;
+    }
+
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.words.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

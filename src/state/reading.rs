@@ -6,13 +6,13 @@ use js_sys::{Array, Date};
 use leptos::prelude::*;
 use tala_core::{
     Post, Symptom,
-    findings::{Corrections, Findings, Observation},
+    findings::{Findings, Observation},
     import::DateRange,
     messages::Backend,
 };
 use tala_pool::Error;
 
-use super::{Row, STATE};
+use super::{Decisions, Row, STATE};
 use crate::{
     browser, importer,
     job::{Job, Pauses},
@@ -59,7 +59,7 @@ pub struct Reading {
     /// The part of the present job that is done, from 0 to 1.
     pub progress: RwSignal<f64>,
     pub backend: RwSignal<Option<Backend>>,
-    /// Told when the user corrects a post.
+    /// Told when the user corrects or removes a post.
     pub corrected: Trigger,
     /// How many posts are within the chosen dates, scored or not.
     pub wanted: Memo<usize>,
@@ -114,15 +114,38 @@ impl Reading {
         self.seen.read().iter().filter(|seen| test(seen)).map(|seen| seen.row.clone()).collect()
     }
 
+    /// The scored posts as reports and the pattern take them: the oldest first, and the undated last.
+    pub fn oldest_first(&self) -> Vec<Row> {
+        let mut rows = untrack(|| self.select(|_| true));
+        let dated = rows.partition_point(|row| row.time.date().is_some());
+        rows[..dated].reverse();
+        rows
+    }
+
+    /// Marks posts to be dropped at consent, or takes the mark back.
+    pub fn remove(&self, rows: &[Row], is_removed: bool) {
+        rows.iter().for_each(|row| row.set_removed(is_removed));
+        self.corrected.notify();
+    }
+
+    /// No finding outlives the posts that it came from, even for a moment.
+    pub(super) fn keep_only(&'static self, rows: Vec<Row>) {
+        self.warming.stop();
+        self.seen.write().retain(|seen| !seen.row.is_removed());
+        self.findings.set(Findings::new(&[], browser::today()));
+        self.rows.set(Arc::new(rows));
+        self.resume();
+    }
+
     pub fn narrow(&'static self, range: DateRange) {
         self.range.set(range);
         self.resume();
     }
 
-    pub fn correct(&'static self, row: &Row, change: impl FnOnce(&mut Corrections)) {
-        let mut corrections = row.corrections();
-        change(&mut corrections);
-        row.set_corrections(corrections);
+    pub fn correct(&'static self, row: &Row, change: impl FnOnce(&mut Decisions)) {
+        let mut decisions = row.decisions();
+        change(&mut decisions);
+        row.set_decisions(decisions);
         note_concern(row);
         self.corrected.notify();
         self.refresh();

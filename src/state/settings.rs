@@ -3,22 +3,58 @@
 use leptos::prelude::*;
 use tala_core::crisis::Country;
 use tala_locale::Language;
+use tala_pool::Error;
 
-use crate::{browser, parts::help};
+use super::STATE;
+use crate::{browser, job::Job, parts::help, text};
 
 pub struct Settings {
     pub language: RwSignal<Language>,
     pub country: RwSignal<Country>,
+    /// Why some words did not download.
+    pub error: RwSignal<Option<Error>>,
+    job: Job,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let tags = [browser::option("lang"), window().navigator().language()];
-        let language = tags.iter().flatten().find_map(|tag| Language::from_tag(tag)).unwrap_or_default();
         let country = match browser::option("country") {
             Some(code) => code.parse().unwrap_or(Country::Other),
             None => help::country_of(&browser::zone()),
         };
-        Self { language: RwSignal::new(language), country: RwSignal::new(country) }
+        let (language, error, job) = Default::default();
+        Self { language, country: RwSignal::new(country), error, job }
+    }
+}
+
+impl Settings {
+    /// Takes the language that the address or the browser asks for. English stands in if it does not download.
+    pub async fn start(&self) {
+        let tags = [browser::option("lang"), window().navigator().language()];
+        if tags.iter().flatten().find_map(|tag| Language::from_tag(tag)) == Some(Language::Fil)
+            && self.load(&text::FILIPINO).await
+        {
+            self.language.set(Language::Fil);
+        }
+    }
+
+    pub fn switch_language(&'static self) {
+        match self.language.get_untracked() {
+            Language::Fil => self.language.set(Language::En),
+            Language::En => self.once_loaded(&text::FILIPINO, || STATE.settings.language.set(Language::Fil)),
+        }
+    }
+
+    pub(super) fn once_loaded(&'static self, files: &'static [text::File], then: fn()) {
+        self.job.start(async move {
+            if self.load(files).await {
+                then();
+            }
+        });
+    }
+
+    async fn load(&self, files: &'static [text::File]) -> bool {
+        self.error.set(None);
+        text::load(files).await.map_err(|error| self.error.set(Some(error))).is_ok()
     }
 }

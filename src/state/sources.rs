@@ -20,6 +20,7 @@ use crate::{
     files::Files,
     importer::{self, Packed},
     job::{Job, Pauses},
+    samples::Sample,
 };
 
 #[derive(Clone)]
@@ -55,7 +56,7 @@ pub enum Change {
     AddFiles(Shared<LocalBoxFuture<'static, Result<Files, Error>>>),
     /// With the text that was in the box.
     AddPaste(Rc<str>, Receipt, Packed),
-    AddSample(String),
+    AddSample(Sample),
     /// Reads a batch's files again with other options.
     Answer(usize, Rc<dyn Fn(&mut Options)>),
     Remove(usize),
@@ -124,9 +125,14 @@ impl Sources {
 
     pub fn is_sample(&self) -> bool {
         self.batches.read().iter().any(|batch| matches!(batch.origin, Origin::Sample))
+            || STATE.counselor.record.read().as_ref().is_some_and(|record| record.is_sample)
     }
 
+    /// Does nothing once a client has consented, since that covers only the sources that they saw.
     pub fn change(&'static self, change: Change) {
+        if STATE.counselor.record.read_untracked().is_some() {
+            return;
+        }
         let failed = self.error.read_untracked().is_some();
         // The zone may be the reason for the failure, so a new one goes first.
         if failed && matches!(change, Change::Zone(_)) {
@@ -160,12 +166,23 @@ impl Sources {
         self.zone.notify();
     }
 
-    pub(super) fn clear(&self) {
+    /// Lets go of the files and their posts, and of whatever a receipt quotes from them.
+    pub(super) fn take_receipts(&self) -> Vec<Receipt> {
         self.cancel();
-        self.batches.set(Vec::new());
-        self.zone.set(browser::zone());
         self.duplicates.set(0);
         self.texts.set_value(Arc::default());
+        let mut receipts = Vec::new();
+        for batch in std::mem::take(&mut *self.batches.write()) {
+            for Loaded { receipt, .. } in batch.sources {
+                receipts.push(Receipt { files: vec![], author: None, notices: vec![], ..receipt });
+            }
+        }
+        receipts
+    }
+
+    pub(super) fn clear(&self) {
+        self.take_receipts();
+        self.zone.set(browser::zone());
     }
 
     async fn make(&self, change: Change) -> Result<(), Error> {
@@ -188,7 +205,8 @@ impl Sources {
                 pasted = Some(text);
                 batches.push(Batch::new(Origin::Paste, self.options(), Some((receipt, packed))));
             }
-            Change::AddSample(text) => {
+            Change::AddSample(sample) => {
+                let text = sample.text().await?;
                 let (pasted, packed) = importer::paste(&text, &self.options()).await?;
                 let receipt = pasted.map_err(|fault| Error::Refused(fault.to_string()))?.source.receipt;
                 batches.push(Batch::new(Origin::Sample, self.options(), Some((receipt, packed))));

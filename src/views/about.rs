@@ -13,14 +13,13 @@ use crate::{
 const FIGURES: &str = include_str!("../../models/figures.json");
 
 pub fn view() -> Vec<AnyView> {
-    let points = |keys: &[&str]| bullets("points", keys.iter().map(|key| plain(t(key))));
     vec![
         title(t("about.title")),
         p("lede", t("about.lede")),
         section(
             "card",
             t("about.privacy"),
-            vec![points(&["about.on_device", "about.nothing_kept", "about.nobody_told"])],
+            vec![points(&["about.on_device", "about.nothing_kept", "about.nobody_told", "about.airplane"])],
         ),
         section(
             "card",
@@ -44,7 +43,7 @@ pub fn view() -> Vec<AnyView> {
 }
 
 fn errors() -> AnyView {
-    let figures: Figures = match serde_json::from_str(FIGURES) {
+    let figures: Figures = match tala_pool::parse(&FIGURES.into()) {
         Ok(figures) => figures,
         Err(cause) => return p("note", cause.to_string()),
     };

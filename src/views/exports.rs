@@ -48,13 +48,12 @@ pub fn steps(format: Format) -> &'static str {
 pub fn view() -> Vec<AnyView> {
     let platforms =
         PLATFORMS.map(|format| block("platform", vec![subheading(format_name(format)), p("", steps(format))]));
-    let tips = ["export.early", "export.move", "export.keep"].map(|key| plain(t(key)));
     let print = button("primary", t("export.print"), || drop(window().print()));
     vec![
         title(t("export.title")),
         p("lede", t("export.lede")),
         block("actions", vec![print, link("secondary", t("export.back"), Page::Start)]),
-        section("card", t("export.before"), vec![bullets("points", tips)]),
+        section("card", t("export.before"), vec![points(&["export.early", "export.move", "export.keep"])]),
         section(
             "card",
             t("export.platforms"),

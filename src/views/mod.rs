@@ -1,9 +1,11 @@
 //! One module for each page.
 
 mod about;
+mod counselor;
 pub mod exports;
 mod groups;
 mod next_step;
+mod pattern;
 mod posts;
 mod questionnaires;
 mod start;
@@ -27,18 +29,23 @@ pub fn of(page: Page) -> Vec<AnyView> {
         Page::Questionnaires => questionnaires::view(),
         Page::Exports => exports::view(),
         Page::About => about::view(),
+        Page::Client => counselor::client::view(),
+        Page::Consent => counselor::consent::view(),
+        Page::Report => counselor::report::view(),
     }
 }
 
 /// The title of a view of results, and what those results cover when it is not simply everything brought.
 fn results_title(text: &'static str) -> AnyView {
-    let narrowed = || {
-        let range = STATE.reading.range.get();
-        let [from, to] = [range.from, range.to].map(|date| date.map_or("…".into(), |date| language().date(date)));
-        when(range != Default::default(), || span("badge", tf("summary.narrowed", &[("from", &from), ("to", &to)])))
-    };
     let sample = show(|| STATE.sources.is_sample(), || span("badge", t("summary.sample")));
-    block("title", vec![title(text), sample, live(narrowed)])
+    block("title", vec![title(text), sample, live(|| all(narrowed().map(|dates| span("badge", dates))))])
+}
+
+/// The chosen dates, where any were chosen.
+fn narrowed() -> Option<String> {
+    let range = STATE.reading.range.get();
+    let [from, to] = [range.from, range.to].map(|date| date.map_or("…".into(), |date| language().date(date)));
+    (range != Default::default()).then(|| tf("summary.narrowed", &[("from", &from), ("to", &to)]))
 }
 
 fn link(class: &'static str, label: &'static str, page: Page) -> AnyView {

@@ -8,9 +8,8 @@ use tala_core::{
 
 use super::results_title;
 use crate::{
-    job::{Job, Pauses},
-    parts::post,
-    state::{Row, STATE, Seen},
+    parts::{post, search},
+    state::{STATE, Seen},
     text::{language, t, tn},
     ui::*,
 };
@@ -61,41 +60,14 @@ pub fn view() -> Vec<AnyView> {
         let filter = Filter::all()[filter.get()];
         STATE.reading.select(|seen| filter.passes(seen))
     });
-    let (found, job) = (RwSignal::new(filtered.get_untracked()), Job::default());
-    effect(move || {
-        let (rows, search) = (filtered.get(), search.read().to_lowercase());
-        job.start(async move { found.set(matching(rows, &search).await) });
-    });
-
-    let options =
-        Filter::all().into_iter().enumerate().map(|(index, filter)| (index.to_string(), filter.name().into()));
-    let choose = move |index: String| filter.set(index.parse().unwrap_or(0));
-    let controls = vec![
-        input(t("filter.search"), "search", search),
-        select(t("filter.show"), options.collect(), move || filter.get().to_string(), choose),
-    ];
+    let found = search::found(filtered, search);
+    let names = Vec::from_iter(Filter::all().into_iter().map(Filter::name));
+    let controls = vec![input(t("filter.search"), "search", search), choice(t("filter.show"), &names, filter)];
     vec![
         results_title(t("filter.title")),
         p("lede", t("filter.lede")),
         block("fields", controls),
         announced("status", live(move || p("strong", tn("count.posts", found.read().len(), &[])))),
-        keyed(move || (filter.get(), search.get()), move |_| post::list(memo(move || found.get()))),
+        keyed(move || (filter.get(), search.get()), move |_| post::list(found)),
     ]
-}
-
-/// The posts that have every word of `search`, which is in lower case.
-async fn matching(rows: Vec<Row>, search: &str) -> Vec<Row> {
-    if search.trim().is_empty() {
-        return rows;
-    }
-    let (mut found, mut pauses) = (Vec::new(), Pauses::new());
-    for some in rows.chunks(500) {
-        let matches = |row: &&Row| {
-            let text = row.text().to_lowercase();
-            search.split_whitespace().all(|word| text.contains(word))
-        };
-        found.extend(some.iter().filter(matches).cloned());
-        pauses.pause_if_due().await;
-    }
-    found
 }

@@ -8,7 +8,7 @@ use super::next_step;
 use crate::{
     parts::{help, score},
     state::STATE,
-    text::{TEXT, language, t},
+    text::{english, language, t},
     ui::*,
 };
 
@@ -112,8 +112,8 @@ fn result(
 
 /// The English, with a translation under it as an aid.
 fn wording(key: &str) -> AnyView {
-    let english = view! { <span lang="en">{TEXT.text(Language::En, key)}</span> }.into_any();
-    all([english, when(language() != Language::En, || span("aid", t(key)))])
+    let validated = view! { <span lang="en">{english(key)}</span> }.into_any();
+    all([validated, when(language() != Language::En, || span("aid", t(key)))])
 }
 
 fn question(

@@ -1,16 +1,14 @@
 //! Bringing posts: the first view, and then the list of what was brought.
 
 use futures::FutureExt;
-use leptos::{html, prelude::*};
+use leptos::prelude::*;
 use tala_core::import::DateRange;
-use web_sys::HtmlInputElement;
 
 use super::link;
 use crate::{
-    browser,
     files::Files,
     parts::{paste::paste, progress::leave, question, receipt},
-    samples,
+    samples::Sample,
     state::{Batch, Change, Page, Preview, STATE},
     text::{t, tn},
     ui::*,
@@ -25,10 +23,29 @@ pub fn view() -> Vec<AnyView> {
         keyed(is_empty, |is_empty| if is_empty { welcome() } else { sources() }),
         show(is_empty, samples),
         block("ways", vec![paste(), files()]),
+        counselor(),
     ]
 }
 
+fn counselor() -> AnyView {
+    if is_for_a_client() {
+        return show(
+            || STATE.reading.rows.read().is_empty(),
+            || block("", vec![link("link", t("client.no_posts"), Page::Consent)]),
+        );
+    }
+    let enter = button("secondary", t("start.counselor"), || STATE.counselor.enter());
+    block("samples aside", vec![p("", t("start.counselor_note")), enter])
+}
+
+fn is_for_a_client() -> bool {
+    STATE.counselor.is_on.get_untracked()
+}
+
 fn welcome() -> AnyView {
+    if is_for_a_client() {
+        return block("hero", vec![title(t("client.bring")), p("lede", t("client.bring_lede"))]);
+    }
     let promises = [("lock", "start.private"), ("leaf", "start.no_diagnosis"), ("speech", "start.languages")];
     let promises = promises.map(|(icon, key)| block("promise", vec![span(icon, ""), plain(t(key))]));
     block(
@@ -43,32 +60,24 @@ fn welcome() -> AnyView {
 }
 
 fn samples() -> AnyView {
-    let sample = |label, text: fn() -> String| {
+    let sample = |label, sample| {
         button("secondary", t(label), move || {
             STATE.reading.warm_up();
-            STATE.sources.change(Change::AddSample(text()));
+            STATE.sources.change(Change::AddSample(sample));
         })
     };
-    let buttons = vec![
-        sample("start.short_sample", samples::short),
-        sample("start.year_sample", || samples::year(browser::today())),
-    ];
+    let buttons = vec![sample("start.short_sample", Sample::Short), sample("start.year_sample", Sample::Year)];
     block("samples", vec![p("", t("start.samples")), block("actions", buttons)])
 }
 
 fn files() -> AnyView {
-    let picker = |label, kind: &'static str| {
-        let pick = |event| {
-            let input: HtmlInputElement = event_target(&event);
-            let Some(files) = input.files().filter(|files| files.length() > 0) else { return };
+    let picker = |label, kind| {
+        let take = |files| {
             let files = std::future::ready(Ok(Files::picked(&files)));
             STATE.sources.change(Change::AddFiles(files.boxed_local().shared()));
-            // Without this, picking the same file again would be no change.
-            input.set_value("");
             window().scroll_to_with_x_and_y(0.0, 0.0);
         };
-        let input = html::input().r#type("file").class("unseen").attr(kind, "").on(leptos::ev::change, pick);
-        view! { <label class="button secondary">{t(label)}{input}</label> }.into_any()
+        picker(t(label), (kind, ""), Box::new(take))
     };
     let has_failed =
         || STATE.sources.error.read().is_some() || matches!(*STATE.draft.preview.read(), Preview::Failed(_));
@@ -112,7 +121,14 @@ fn sources() -> AnyView {
                     "stack",
                     vec![
                         announced("status", live(total)),
-                        block("actions", vec![link("primary", t("start.see_summary"), Page::Summary)]),
+                        block(
+                            "actions",
+                            vec![link(
+                                "primary",
+                                t(if is_for_a_client() { "client.to_consent" } else { "start.see_summary" }),
+                                Page::Summary,
+                            )],
+                        ),
                         section("stack", t("start.receipts"), vec![live(receipts)]),
                         section("card", t("start.time"), vec![zone(), p("muted", t("start.zone_note")), dates()]),
                     ],

@@ -42,7 +42,13 @@ fn brief() -> AnyView {
         vec![
             announced("status", live(headline)),
             live(sentences),
-            show(has_dates, || block("actions", vec![link("secondary", t("summary.see_timeline"), Page::Timeline)])),
+            block(
+                "actions",
+                vec![
+                    when(STATE.counselor.is_on.get_untracked(), || link("primary", t("report.open"), Page::Report)),
+                    show(has_dates, || link("secondary", t("summary.see_timeline"), Page::Timeline)),
+                ],
+            ),
             p("caveat", t("summary.no_diagnosis")),
         ],
     )

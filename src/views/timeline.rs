@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use leptos::prelude::*;
 use tala_core::findings::{Change, Comparison, Finding, Stretch, Topic};
 
-use super::results_title;
+use super::{pattern, results_title};
 use crate::{
     charts,
     parts::phrases,
@@ -22,7 +22,15 @@ pub fn view() -> Vec<AnyView> {
         (_, true) => p("note", t("timeline.undated")),
         _ => block(
             "stack",
-            vec![live(undated), stretches(), charts::over_time(), recent(), around_a_date(), charts::rhythm()],
+            vec![
+                live(undated),
+                stretches(),
+                charts::over_time(),
+                recent(),
+                around_a_date(),
+                charts::rhythm(),
+                pattern::view(),
+            ],
         ),
     });
     vec![results_title(t("timeline.title")), content]

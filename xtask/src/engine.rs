@@ -1,4 +1,4 @@
-//! Builds the engine: the workers' wasm modules with their scripts, and the model.
+//! Builds the engine: the workers' wasm modules with their scripts, the model, and the words that the page fetches late.
 
 use std::path::Path;
 
@@ -18,8 +18,9 @@ pub struct Module {
     pub features: &'static str,
 }
 
-pub const SHIPPED: [Module; 5] = [
+pub const SHIPPED: [Module; 6] = [
     Module { name: "import", binary: "import", features: "import" },
+    Module { name: "review", binary: "review", features: "review" },
     Module { name: "client", binary: "client", features: "client" },
     Module { name: "cpu", binary: "screen", features: "screen" },
     Module { name: "cpu-relaxed", binary: "screen", features: "relaxed-simd" },
@@ -42,6 +43,7 @@ pub fn build(tools: &Tools, site: &Path, finish: Finish) -> Result<String> {
     for file in sh.read_dir("models")?.into_iter().filter(|file| file.extension().is_some_and(|kind| kind != "md")) {
         sh.copy_file(file, &folder)?;
     }
+    write_texts(tools, &folder)?;
     let mut hash = Sha256::new();
     for file in sh.read_dir(&folder)? {
         hash.update(sh.read_binary_file(file)?);
@@ -49,6 +51,21 @@ pub fn build(tools: &Tools, site: &Path, finish: Finish) -> Result<String> {
     let name = format!("engine-{:.12x}", hash.finalize());
     std::fs::rename(folder, site.join(&name))?;
     Ok(name)
+}
+
+/// The words that the page fetches only when it needs them: `src/text.rs` and `src/samples.rs` name the files.
+fn write_texts(tools: &Tools, folder: &Path) -> Result<()> {
+    let sh = &tools.sh;
+    for file in sh.read_dir("www/samples")? {
+        sh.copy_file(&file, folder.join(format!("text.{}", file.file_name().unwrap_or_default().display())))?;
+    }
+    for language in ["en", "fil"] {
+        let counselor = format!("www/locales/{language}/page/counselor.txt");
+        sh.copy_file(counselor, folder.join(format!("text.counselor-{language}.txt")))?;
+    }
+    let files = sh.read_dir("www/locales/fil/page")?.into_iter().filter(|file| !file.ends_with("counselor.txt"));
+    let filipino: String = files.map(|file| sh.read_file(file)).collect::<Result<_, _>>()?;
+    Ok(sh.write_file(folder.join("text.fil.txt"), filipino)?)
 }
 
 impl Module {

@@ -47,7 +47,9 @@ impl Engine {
     /// An `ArrayBuffer`. The download starts at once.
     pub fn file(&self, file: &str) -> impl Future<Output = Result<JsValue, Error>> {
         let body = self.optional_file(file);
-        async { body.await?.ok_or_else(|| Error::Download { file: file.into(), cause: "the server answered 404".into() }) }
+        async {
+            body.await?.ok_or_else(|| Error::Download { file: file.into(), cause: "the server answered 404".into() })
+        }
     }
 
     /// An `ArrayBuffer`, or None if the site has no such file. The download starts at once.

@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use super::{Site, fill};
 use crate::engine::SHIPPED;
 
-/// The files of `models/` that only the page reads.
-const PAGE_MODELS: [&str; 2] = ["figures", "pattern"];
+/// The engine's data files that only the page reads.
+const PAGE_MODELS: [&str; 3] = ["figures", "pattern", "text"];
 
 /// `page` is `index.html`, whose crisis lines the example shows.
 pub fn write(site: &Site, page: &str) -> Result<()> {

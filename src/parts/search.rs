@@ -1,0 +1,36 @@
+//! Searching posts without holding up the page.
+
+use leptos::prelude::*;
+
+use crate::{
+    job::{Job, Pauses},
+    state::Row,
+    ui::*,
+};
+
+/// Those of `rows` that have every word of `search`.
+pub fn found(rows: Memo<Vec<Row>>, search: RwSignal<String>) -> Memo<Vec<Row>> {
+    let (found, job) = (RwSignal::new(rows.get_untracked()), Job::default());
+    effect(move || {
+        let (rows, search) = (rows.get(), search.read().to_lowercase());
+        job.start(async move { found.set(matching(rows, &search).await) });
+    });
+    memo(move || found.get())
+}
+
+/// `search` is in lower case.
+async fn matching(rows: Vec<Row>, search: &str) -> Vec<Row> {
+    if search.trim().is_empty() {
+        return rows;
+    }
+    let (mut found, mut pauses) = (Vec::new(), Pauses::new());
+    for some in rows.chunks(500) {
+        let matches = |row: &&Row| {
+            let text = row.text().to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        found.extend(some.iter().filter(matches).cloned());
+        pauses.pause_if_due().await;
+    }
+    found
+}
