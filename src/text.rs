@@ -1,6 +1,6 @@
 //! The page's strings, in the language shown. A change of language builds the views anew, so none of this is reactive.
 //!
-//! Only the English that a person needs is in the module. The rest is among the engine's files, and is fetched when it
+//! Only the English that the first views need is in the module. The rest is among the engine's files, and is fetched when it
 //! is first wanted.
 
 use std::cell::{Cell, RefCell};
@@ -23,6 +23,7 @@ pub type File = (Language, &'static str);
 
 pub const FILIPINO: [File; 1] = [(Language::Fil, "text.fil.txt")];
 pub const COUNSELOR: [File; 2] = [(Language::En, "text.counselor-en.txt"), (Language::Fil, "text.counselor-fil.txt")];
+pub const PATTERN: [File; 2] = [(Language::En, "text.pattern-en.txt"), (Language::Fil, "text.pattern-fil.txt")];
 
 static BUILT_IN: Catalog = Catalog::new(ENGLISH, "");
 

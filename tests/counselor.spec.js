@@ -98,7 +98,7 @@ test("the whole flow works by keyboard, and Next client leaves nothing", async (
   );
   await expect(report(page).locator("mark").first()).toBeVisible();
   await press(button(page, "Show the posts that the report may quote"));
-  await press(button(post(page, SLEEP), /^Confirm: Trouble with sleep/));
+  await press(button(post(page, SLEEP), /^Confirm.*Trouble with sleep/));
   await expect(button(post(page, SLEEP), /^Undo/)).toBeFocused();
   await expect(report(page)).toContainText("Confirmed in review");
   await expect(report(page)).toContainText(APPETITE);
@@ -171,7 +171,7 @@ test("no finding shows before consent, and removed posts are gone after it", asy
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   }, SECRET);
   await openReport(page);
-  await page.getByLabel("Quotes", { exact: true }).selectOption("Include death or self-harm");
+  await page.getByRole("combobox", { name: "Quotes" }).selectOption("Include death or self-harm");
   await expect(report(page)).toContainText("The client first removed 3 posts.");
   for (const label of ["Download the report", "Download CSV", "Download JSON"]) {
     const text = (await downloaded(page, label)).buffer.toString();
@@ -197,10 +197,10 @@ test("a mention brings prompts, and its words stay out of every file until asked
   expect(files[1].buffer.toString()).toContain("'=1+1");
   expect(JSON.parse(files[2].buffer)).toMatchObject({ offer_help: true, posts: { length: 3 } });
 
-  await page.getByLabel("Quotes", { exact: true }).selectOption("Include death or self-harm");
+  await page.getByRole("combobox", { name: "Quotes" }).selectOption("Include death or self-harm");
   await expect(report(page)).toContainText("want to die");
   expect((await downloaded(page, "Download CSV")).buffer.toString()).toContain("want to die");
-  await page.getByLabel("Quotes", { exact: true }).selectOption("No quotes at all");
+  await page.getByRole("combobox", { name: "Quotes" }).selectOption("No quotes at all");
   await expect(report(page)).toContainText("Quotes were left out on request.");
 });
 
@@ -244,7 +244,7 @@ test("a saved review opens only with its passphrase and its client's code", asyn
   await enter(page);
   await bring(page, [SLEEP, ORDINARY]);
   await agree(page);
-  await button(page, /^Dismiss: Trouble with sleep/).click();
+  await button(page, /^Dismiss.*Trouble with sleep/).click();
   await openReport(page);
   const saving = region(page, "Save for the next visit");
   await expect(saving).toContainText("A lost passphrase cannot be recovered.");
@@ -281,7 +281,7 @@ test("a saved review opens only with its passphrase and its client's code", asyn
   await open(file, PASSPHRASE, "Posts that took their decisions from it: 1.");
   await expect(report(page)).toContainText("Since the visit of");
   await go(page, "Summary");
-  await expect(button(page, /^Undo: Trouble with sleep/)).toBeVisible();
+  await expect(button(page, /^Undo.*Trouble with sleep/)).toBeVisible();
 });
 
 test("tala.html makes the report from a file, in Filipino too", async ({ page }) => {

@@ -24,7 +24,8 @@ test("a frame on another site takes its options, and tells the page around it no
   await expect(frame.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(frame.getByRole("contentinfo").getByRole("listitem").first()).toContainText("New Zealand");
   await button(frame, "English").click();
-  expect(host.requests.filter((path) => /engine-|service-worker/.test(path))).toEqual([]);
+  const fetched = host.requests.filter((path) => /engine-|service-worker/.test(path));
+  expect(fetched).toEqual([expect.stringContaining("text.fil.txt")]);
 
   await screen(frame);
   await expect(frame.getByText("This is not a diagnosis.")).toBeVisible();

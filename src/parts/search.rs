@@ -1,5 +1,6 @@
 //! Searching posts without holding up the page.
 
+use js_sys::JsString;
 use leptos::prelude::*;
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 pub fn found(rows: Memo<Vec<Row>>, search: RwSignal<String>) -> Memo<Vec<Row>> {
     let (found, job) = (RwSignal::new(rows.get_untracked()), Job::default());
     effect(move || {
-        let (rows, search) = (rows.get(), search.read().to_lowercase());
+        let (rows, search) = (rows.get(), lower_case(&search.read()));
         job.start(async move { found.set(matching(rows, &search).await) });
     });
     memo(move || found.get())
@@ -26,11 +27,16 @@ async fn matching(rows: Vec<Row>, search: &str) -> Vec<Row> {
     let (mut found, mut pauses) = (Vec::new(), Pauses::new());
     for some in rows.chunks(500) {
         let matches = |row: &&Row| {
-            let text = row.text().to_lowercase();
+            let text = lower_case(row.text());
             search.split_whitespace().all(|word| text.contains(word))
         };
         found.extend(some.iter().filter(matches).cloned());
         pauses.pause_if_due().await;
     }
     found
+}
+
+/// By the browser where that takes Unicode's tables, which would add to the page's size.
+fn lower_case(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { JsString::from(text).to_lower_case().into() }
 }

@@ -9,7 +9,7 @@ use crate::{
     parts::{post, progress},
     screener,
     state::{Row, STATE},
-    text::{language, t, tn},
+    text::{self, language, t, tn},
     ui::*,
 };
 
@@ -41,6 +41,7 @@ fn asked() -> AnyView {
 }
 
 async fn find(weighed_most: RwSignal<Vec<Row>>) -> Result<Pattern, Error> {
+    text::load(&text::PATTERN).await?;
     let rows = STATE.reading.oldest_first();
     let pattern = screener::start().await?.pattern(&Vec::from_iter(rows.iter().map(Row::post))).await?;
     if let Pattern::Scored(found) = &pattern {

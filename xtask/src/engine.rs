@@ -1,6 +1,6 @@
-//! Builds the engine: the workers' wasm modules with their scripts, the model, and the words that the page fetches late.
+//! Builds the engine: the workers' wasm modules with their scripts, the model, and the words that the page fetches.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
@@ -59,11 +59,13 @@ fn write_texts(tools: &Tools, folder: &Path) -> Result<()> {
     for file in sh.read_dir("www/samples")? {
         sh.copy_file(&file, folder.join(format!("text.{}", file.file_name().unwrap_or_default().display())))?;
     }
-    for language in ["en", "fil"] {
-        let counselor = format!("www/locales/{language}/page/counselor.txt");
-        sh.copy_file(counselor, folder.join(format!("text.counselor-{language}.txt")))?;
+    let apart = ["counselor", "pattern"];
+    for (part, language) in apart.iter().flat_map(|part| [(part, "en"), (part, "fil")]) {
+        let name = format!("text.{part}-{language}.txt");
+        sh.copy_file(format!("www/locales/{language}/page/{part}.txt"), folder.join(name))?;
     }
-    let files = sh.read_dir("www/locales/fil/page")?.into_iter().filter(|file| !file.ends_with("counselor.txt"));
+    let is_apart = |file: &PathBuf| apart.iter().any(|part| file.ends_with(format!("{part}.txt")));
+    let files = sh.read_dir("www/locales/fil/page")?.into_iter().filter(|file| !is_apart(file));
     let filipino: String = files.map(|file| sh.read_file(file)).collect::<Result<_, _>>()?;
     Ok(sh.write_file(folder.join("text.fil.txt"), filipino)?)
 }
@@ -90,7 +92,7 @@ impl Module {
             cmd!(sh, "wasm-bindgen {built} --target {kind} --no-typescript --out-name {name} --out-dir {kept}")
                 .quiet()
                 .run()?;
-            finish.optimize(tools, &wasm)?;
+            finish.optimize(tools, &wasm, &[])?;
             sh.write_file(stamp, input)?;
         }
         sh.copy_file(wasm, folder.join(format!("{name}.wasm")))?;

@@ -20,14 +20,18 @@ pub enum Finish {
 }
 
 impl Finish {
-    pub fn optimize(self, tools: &Tools, wasm: &Path) -> Result<()> {
+    pub fn optimize(self, tools: &Tools, wasm: &Path, more: &[&str]) -> Result<()> {
         if self == Self::Dist {
             tools.wasm_opt()?;
-            cmd!(tools.sh, "wasm-opt -O2 {wasm} -o {wasm}").quiet().run()?;
+            cmd!(tools.sh, "wasm-opt -O2 {more...} {wasm} -o {wasm}").quiet().run()?;
         }
         Ok(())
     }
 }
+
+/// wasm-opt's options for the page. Copies of a generic function stay whole and side by side, for gzip to find.
+const FOR_GZIP: [&str; 3] =
+    ["--one-caller-inline-max-function-size=0", "--always-inline-max-function-size=4", "--reorder-functions-by-name"];
 
 /// A site while it is built.
 struct Site<'a> {
@@ -53,7 +57,7 @@ pub fn build(tools: &Tools, finish: Finish) -> Result<PathBuf> {
     let mut page_files = names(tools, &folder)?;
     page_files.retain(|file| file != "index.html");
     for wasm in page_files.iter().filter(|file| file.ends_with(".wasm")) {
-        finish.optimize(tools, &folder.join(wasm))?;
+        finish.optimize(tools, &folder.join(wasm), &FOR_GZIP)?;
     }
 
     let site = Site { tools, engine: engine::build(tools, &folder, finish)?, folder, page_files };
