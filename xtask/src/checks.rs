@@ -49,6 +49,7 @@ fn lint(tools: &Tools) -> Result<()> {
     cmd!(sh, "{npm} run --silent lint").run()?;
     cmd!(sh, "cargo clippy --release {NATIVE...} --all-targets -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --release {SAVED...} --all-targets -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --release --package tala-train --features gpu -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --profile web --target {WASM} --package tala-web --all-targets -- -D warnings").run()?;
     for features in BTreeSet::from_iter(engine::SHIPPED.iter().map(|module| module.features)) {
         cmd!(
@@ -65,7 +66,8 @@ fn browser(tools: &Tools, arguments: &[String]) -> Result<()> {
     tools.npm_packages(".")?;
     tools.chromium()?;
     tools.firefox()?;
-    cmd!(sh, "cargo build --release --package tala-cli").run()?;
+    // This also makes the `tala` binary. A plain build would compile burn again, with other features.
+    cmd!(sh, "cargo test --release {NATIVE...} --no-run --quiet").run()?;
     let site = site::build(tools, Finish::Quick)?;
     let checks = sh.create_dir(site.join("check"))?;
     for module in &engine::FOR_TESTS {
