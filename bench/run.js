@@ -39,7 +39,7 @@ const browser = await chromium.launch({
   args: backend === "cpu" ? [] : gpuFlags,
 });
 
-/** Loads a contender a few times, for its download and its first result, and leaves it ready. @param {Entry} entry */
+/** Loads a contender, and finds its download and its best batch size. @param {Entry} entry */
 async function enter({ label, name, workers, plain }) {
   const context = await browser.newContext({ baseURL: process.env.TALA_ROOT_URL });
   const page = await context.newPage();
@@ -64,11 +64,12 @@ async function enter({ label, name, workers, plain }) {
       parameters,
     });
 
-  const starts = [];
-  for (let load = 0; load < 6; load++) {
+  const start = async () => {
     await page.goto("bench/");
-    starts.push(await call("start", name, { backend, workers }, take(1)[0]));
-  }
+    await page.waitForTimeout(300);
+    return call("start", name, { backend, workers }, take(1)[0]);
+  };
+  await start();
   let download = 0;
   for (const url of fetched) download += gzipSync(await (await fetch(url)).arrayBuffer()).length;
 
@@ -79,7 +80,7 @@ async function enter({ label, name, workers, plain }) {
     const tried = trial.length / (await call("time", trial, size));
     if (tried > rate) [batch, rate] = [size, tried];
   }
-  return { label, call, batch, rate, download, firstResult: median(starts.slice(1)) };
+  return { label, call, batch, rate, download, start, starts: /** @type {number[]} */ ([]) };
 }
 
 const wanted = ENTRIES.slice(0, backend === "cpu" ? undefined : 2).filter(
@@ -88,12 +89,16 @@ const wanted = ENTRIES.slice(0, backend === "cpu" ? undefined : 2).filter(
 if (wanted.some(({ name }) => name === "peer")) await fetchPeerModel(backend);
 const contenders = [];
 for (const entry of wanted) contenders.push(await enter(entry));
+for (let round = 0; round < 9; round++) {
+  for (const { start, starts } of contenders) starts.push(await start());
+}
+for (const { call, batch } of contenders) await call("time", take(300), batch);
 
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Chromium ${browser.version()}, ${backend}`);
-for (const { label, batch, download, firstResult } of contenders) {
+for (const { label, batch, download, starts } of contenders) {
   const best = batch ? `, best in batches of ${batch}` : "";
   console.log(
-    `${label}: ${(download / 1e6).toFixed(2)} MB gzipped, first result in ${firstResult.toFixed(0)} ms${best}`,
+    `${label}: ${(download / 1e6).toFixed(2)} MB gzipped, first result in ${median(starts).toFixed(0)} ms${best}`,
   );
 }
 for (const size of options.sizes.split(",").map(Number)) {

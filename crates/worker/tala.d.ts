@@ -34,7 +34,7 @@ export interface Classification {
   evidence: Evidence[];
   /** Passages close to a threshold. Offer help for a suicidal one, whatever the status. */
   unsure?: Evidence[];
-  /** Why the text was not read. */
+  /** Why the text, or most of a flagged text, was not read. */
   reason?: "no_words" | "language";
   /** The language of a text that was read. Taglish counts as Filipino. */
   language?: "en" | "fil";

@@ -2,11 +2,12 @@
 
 use std::{
     fs::File,
+    net::TcpListener,
     path::{Component, Path},
     thread,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use tiny_http::{Header, Request, Response, Server};
 
 /// Until it is stopped.
@@ -25,7 +26,10 @@ pub fn in_background(folder: &Path) -> Result<String> {
 }
 
 fn listen(port: u16) -> Result<(Server, String)> {
-    let server = Server::http(("127.0.0.1", port)).map_err(|cause| anyhow!("cannot listen on port {port}: {cause}"))?;
+    let listener = TcpListener::bind(("127.0.0.1", port)).with_context(|| format!("cannot listen on port {port}"))?;
+    // Connections inherit this. Without it, the end of each file waits 40 ms for an acknowledgement.
+    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
+    let server = Server::from_listener(listener, None).map_err(|cause| anyhow!(cause))?;
     let url = format!("http://{}/", server.server_addr());
     Ok((server, url))
 }

@@ -79,12 +79,33 @@ fn a_long_post_is_read_to_its_end() {
     let ending = "I have had a terrible headache all day";
     let sentences = format!("{}{ending}", "We walked to the market and bought some mangoes. ".repeat(300));
     let run_on = format!("{}{ending}", "and then we went to the market ".repeat(300));
-    let no_spaces = format!("{}{}", "mango,market,".repeat(900), ending.replace(' ', ","));
+    let no_spaces = format!("{} {ending}", "mango,market,".repeat(900));
     for result in classify(&[&sentences, &run_on, &no_spaces]) {
         assert_eq!(result["symptoms"], json!(["pain"]));
         let passage = result["evidence"][0]["passage"].as_str().unwrap();
         assert!(passage.contains("headache") && passage.len() < 500, "{passage}");
     }
+}
+
+#[test]
+fn a_link_hides_nothing() {
+    let results = classify(&["cant sleep", "cant sleep https://t.co/abc", "example.com/a cant sleep"]);
+    assert_eq!(results[0]["symptoms"], json!(["sleep"]));
+    assert!(results.iter().all(|result| result["score"] == results[0]["score"]));
+}
+
+#[test]
+fn rare_masked_and_foreign_words_for_self_harm_bring_help() {
+    let mentions = |result: &Value| {
+        let result: tala_core::Classification = serde_json::from_value(result.clone()).unwrap();
+        result.may_mention_suicide()
+    };
+    let texts =
+        ["naglaslas ako kagabi", "i want to k*ll myself", "su1c1dal again", "#wanttodie", "mujhe suicide karna hai"];
+    for (result, text) in classify(&texts).iter().zip(texts) {
+        assert!(mentions(result), "{text}");
+    }
+    assert!(!classify(&["bigtime sale sa mall ngayon", "k*ll it on stage tonight"]).iter().any(mentions));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// By kind of post: each source of the model's first report file, and `suicidal`. What was not measured is absent.
+/// By kind of post: each source of the model's first report file, and `suicidal` at its worst in any of them.
+/// What was not measured is absent.
 pub type Figures = BTreeMap<String, Rates>;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -5,9 +5,6 @@ use std::ops::{Index, Range};
 use serde::{Deserialize, Serialize};
 use tala_core::{Classification, Evidence, GroupScores, Status, Symptom, Unread, Written};
 
-/// A passage has at most this many symptoms besides `suicidal`, as in the labelling guide.
-const MOST_SYMPTOMS: usize = 3;
-
 /// From 0 to 1: stage 1, symptom or not, and then stage 2, each of [`Symptom::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Scores(pub [f32; Self::COUNT]);
@@ -43,7 +40,7 @@ pub struct Thresholds {
     pub symptom: f32,
     /// From here up to `symptom`, a passage is unsure.
     pub unsure: f32,
-    /// What a flagged passage's second and third symptom must reach.
+    /// What a flagged passage's further symptoms must reach.
     pub further: f32,
     /// Set for recall, and not gated by stage 1.
     pub suicidal: f32,
@@ -56,6 +53,8 @@ pub struct ScoredPassage {
     pub span: Range<usize>,
     /// Mostly in a language that is not covered. Its scores serve only to offer help.
     pub foreign: bool,
+    /// At least an unsure mention of suicide or self-harm, whatever the scores.
+    pub alarm: bool,
     pub scores: Scores,
 }
 
@@ -121,7 +120,7 @@ impl Scored {
             symptoms,
             evidence,
             unsure,
-            reason: None,
+            reason: self.unread,
             language: Some(self.language),
         }
     }
@@ -135,12 +134,12 @@ impl ScoredPassage {
         };
         let suicidal = scores[Symptom::Suicidal];
         if self.foreign {
-            if suicidal >= thresholds.suicidal {
+            if self.alarm || suicidal >= thresholds.suicidal {
                 add(Symptom::Suicidal, false);
             }
             return;
         }
-        if suicidal >= thresholds.suicidal_unsure {
+        if self.alarm || suicidal >= thresholds.suicidal_unsure {
             add(Symptom::Suicidal, suicidal >= thresholds.suicidal);
         }
         if scores.any() < thresholds.unsure {
@@ -149,8 +148,8 @@ impl ScoredPassage {
         let mut others: Vec<_> = Symptom::ALL.into_iter().filter(|&symptom| symptom != Symptom::Suicidal).collect();
         others.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         let sure = scores.any() >= thresholds.symptom;
-        for (rank, &symptom) in others[..MOST_SYMPTOMS].iter().enumerate() {
-            let top = rank == 0 && (suicidal < thresholds.suicidal || scores[symptom] > suicidal);
+        for (rank, &symptom) in others.iter().enumerate() {
+            let top = rank == 0 && !self.alarm && (suicidal < thresholds.suicidal || scores[symptom] > suicidal);
             if top || (sure && scores[symptom] >= thresholds.further) {
                 add(symptom, sure);
             }
@@ -173,7 +172,7 @@ mod tests {
         let mut scores = Scores::default();
         scores.0[0] = any;
         symptoms.iter().for_each(|&(symptom, score)| scores.0[1 + symptom as usize] = score);
-        ScoredPassage { span: index..index + 1, foreign: false, scores }
+        ScoredPassage { span: index..index + 1, foreign: false, alarm: false, scores }
     }
 
     fn classify(passages: Vec<ScoredPassage>, unread: Option<Unread>) -> Classification {

@@ -28,28 +28,45 @@ pub struct Model {
     pub hash: String,
 }
 
+fn manifest(bytes: &[u8]) -> Result<Manifest, Error> {
+    let manifest: Manifest = serde_json::from_slice(bytes).map_err(|e| Error::damaged(MANIFEST, e))?;
+    match manifest.format {
+        Manifest::FORMAT => Ok(manifest),
+        format => Err(Error::Unsupported(format!("its format, {format}, is from a newer Tala"))),
+    }
+}
+
+fn checked<'a>(manifest: &Manifest, name: &'static str, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+    match manifest.hashes.get(name) == Some(&Manifest::hash(bytes)) {
+        true => Ok(bytes),
+        false => Err(Error::damaged(name, "its hash is not the one in the manifest")),
+    }
+}
+
+fn text<'a>(manifest: &Manifest, name: &'static str, bytes: &'a [u8]) -> Result<&'a str, Error> {
+    str::from_utf8(checked(manifest, name, bytes)?).map_err(|e| Error::damaged(name, e))
+}
+
 impl Model {
+    /// From the files before the weights, so that it can be built while they download.
+    pub fn reader_from_files(files: [impl AsRef<[u8]>; 3]) -> Result<Reader, Error> {
+        let [first, vocabulary, words] = files.each_ref().map(AsRef::as_ref);
+        let manifest = manifest(first)?;
+        Reader::new(text(&manifest, VOCABULARY, vocabulary)?, text(&manifest, WORDS, words)?, manifest.shape.positions)
+    }
+
     pub fn from_files(files: ModelFiles<impl AsRef<[u8]>>) -> Result<Self, Error> {
-        let manifest: Manifest = serde_json::from_slice(files[0].as_ref()).map_err(|e| Error::damaged(MANIFEST, e))?;
-        if manifest.format != Manifest::FORMAT {
-            return Err(Error::Unsupported(format!("its format, {}, is from a newer Tala", manifest.format)));
-        }
-        for (name, bytes) in MODEL_FILES.into_iter().zip(&files).skip(1) {
-            if manifest.hashes.get(name) != Some(&Manifest::hash(bytes.as_ref())) {
-                return Err(Error::damaged(name, "its hash is not the one in the manifest"));
-            }
-        }
-        let [_, vocabulary, words, weights] = files.each_ref().map(AsRef::as_ref);
-        let text = |name, bytes| str::from_utf8(bytes).map(str::to_owned).map_err(|e| Error::damaged(name, e));
-        let Manifest { shape, thresholds, probe, .. } = manifest;
-        let mut weights = Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?;
+        let [first, vocabulary, words, weights] = files.each_ref().map(AsRef::as_ref);
+        let manifest = manifest(first)?;
+        let weights = Weights::from_bytes(checked(&manifest, WEIGHTS, weights)?);
+        let mut weights = weights.map_err(|e| Error::damaged(WEIGHTS, e))?;
         let model = Self {
-            shape,
-            thresholds,
-            probe,
-            vocabulary: text(VOCABULARY, vocabulary)?,
-            words: text(WORDS, words)?,
+            vocabulary: text(&manifest, VOCABULARY, vocabulary)?.to_owned(),
+            words: text(&manifest, WORDS, words)?.to_owned(),
             hash: manifest.hashes[WEIGHTS].clone(),
+            shape: manifest.shape,
+            thresholds: manifest.thresholds,
+            probe: manifest.probe,
             ngrams: Ngrams::take(&mut weights),
             weights,
         };

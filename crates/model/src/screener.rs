@@ -28,10 +28,15 @@ pub struct Screener<O: Operators> {
 
 impl<O: Operators> Screener<O> {
     pub fn new(model: Model, operators: O) -> Result<Self, Error> {
+        Self::with_reader(model.reader()?, model, operators)
+    }
+
+    /// `reader` is the model's own, built ahead.
+    pub fn with_reader(reader: Reader, model: Model, operators: O) -> Result<Self, Error> {
         if O::NEEDS_QUANTIZED && !model.is_quantized() {
             return Err(Error::Unsupported("its weights are not quantized".into()));
         }
-        let reader = model.reader()?;
+
         let weights = operators.prepare(model.weights);
         let network = Network::new(operators, &model.shape, &weights);
         Ok(Self { reader, network, ngrams: model.ngrams, probe: model.probe, thresholds: model.thresholds })
@@ -56,6 +61,7 @@ impl<O: Operators> Screener<O> {
                 scores: self.scores(&passage, logits),
                 span: passage.span,
                 foreign: passage.foreign,
+                alarm: passage.alarm,
             });
             Scored { passages: passages.collect(), unread, language }
         };

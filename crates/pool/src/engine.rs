@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::{Array, Function, Promise, Reflect, Uint8Array, WebAssembly};
-use tala_core::messages::MODEL_FILES;
+
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Response;
@@ -35,10 +35,10 @@ impl Engine {
         self.0(file)
     }
 
-    /// An `ArrayBuffer` for each of [`MODEL_FILES`].
-    pub(crate) async fn model(self) -> Result<Array, Error> {
+    /// An `ArrayBuffer` for each.
+    pub(crate) async fn files(self, names: &[&str]) -> Result<Array, Error> {
         let files = Array::new();
-        for body in MODEL_FILES.map(|file| self.file(file)) {
+        for body in Vec::from_iter(names.iter().map(|file| self.file(file))) {
             files.push(&body.await?);
         }
         Ok(files)

@@ -14,11 +14,11 @@ use std::{
 use futures::{
     FutureExt, StreamExt,
     channel::mpsc,
-    future::{Either, LocalBoxFuture, Shared, select},
+    future::{Either, LocalBoxFuture, Shared, join, select},
 };
 use js_sys::{Array, Date, JsString};
 use serde::Deserialize;
-use tala_core::messages::Backend;
+use tala_core::messages::{Backend, MODEL_FILES};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
@@ -85,7 +85,9 @@ struct Inner {
     engine: Engine,
     choice: Choice,
     most_workers: usize,
-    model: Pending<Array>,
+    /// The model's files before its weights, and the weights.
+    text_files: Pending<Array>,
+    weights: Pending<Array>,
     seats: RefCell<HashMap<Seat, Seated>>,
     gpu_failed: Cell<bool>,
     closed: Cell<bool>,
@@ -110,8 +112,10 @@ pub struct Pool(Rc<Inner>);
 impl Pool {
     /// Ready once one worker has the model.
     pub async fn start(engine: Engine, options: Options) -> Result<Self, Error> {
+        let (text_files, weights) = MODEL_FILES.split_at(MODEL_FILES.len() - 1);
         let pool = Self(Rc::new(Inner {
-            model: engine.clone().model().boxed_local().shared(),
+            text_files: engine.clone().files(text_files).boxed_local().shared(),
+            weights: engine.clone().files(weights).boxed_local().shared(),
             engine,
             choice: options.backend,
             most_workers: options.workers.map_or_else(engine::workers_for_this_device, NonZeroUsize::get),
@@ -184,6 +188,17 @@ impl Drop for Pool {
     }
 }
 
+/// The worker builds its tokenizer while the weights are still on their way.
+async fn load(worker: Rc<Worker>, text_files: Pending<Array>, weights: Pending<Array>) -> Result<JsValue, Error> {
+    let prepared = async { worker.call("prepare", text_files.clone().await?.into()).await };
+    let loaded = async {
+        let weights = weights.await;
+        worker.call("load", text_files.clone().await?.concat(&weights?).into()).await
+    };
+    let (prepared, loaded) = join(prepared, loaded).await;
+    prepared.and(loaded)
+}
+
 impl Inner {
     fn employ_cpu(self: &Rc<Self>, job: &Rc<Job>) {
         let wanted = job.queue.borrow().work_left().div_ceil(WORK_FOR_A_WORKER).clamp(1, self.most_workers);
@@ -227,7 +242,7 @@ impl Inner {
         };
         if seat == Seat::Gpu {
             // The download is not the GPU's time.
-            self.model.clone().await?;
+            self.weights.clone().await?;
         }
         self.watch(seat, &seated.worker, 0, seated.loaded.clone()).await?;
         Ok(seated)
@@ -247,8 +262,7 @@ impl Inner {
         }
         let worker =
             Rc::new(Worker::spawn(&self.engine, if seat == Seat::Gpu { "webgpu" } else { engine::cpu_module() })?);
-        let (model, loading) = (self.model.clone(), worker.clone());
-        let loaded = async move { loading.call("load", model.await?.into()).await }.boxed_local().shared();
+        let loaded = load(worker.clone(), self.text_files.clone(), self.weights.clone()).boxed_local().shared();
         Ok(seats.entry(seat).insert_entry(Seated { worker, loaded, pace: Rc::new(Pace::START.into()) }).get().clone())
     }
 

@@ -37,7 +37,7 @@ pub fn file_name(path: impl AsRef<Path>) -> String {
 
 impl Facts<'_> {
     pub fn write(self) -> Result<(String, Figures), Error> {
-        let (mut card, mut figures) = (self.head(), None);
+        let (mut card, mut reports) = (self.head(), Vec::new());
         let (quantized, float) = (Runner::new(self.quantized)?, Runner::new(self.float)?);
         let tuned_on: HashSet<_> = self.tune.iter().map(|example| &example.text).collect();
         for (path, examples) in self.recipe.report.iter().zip(self.reports) {
@@ -57,7 +57,7 @@ impl Facts<'_> {
                 shipped.clone()
             };
             let report = Report::new(examples, &results);
-            figures.get_or_insert_with(|| headline(&report));
+            reports.push(report.clone());
             for slice in shown(report) {
                 let _ = writeln!(card, "{slice}");
             }
@@ -74,7 +74,7 @@ impl Facts<'_> {
             let _ =
                 writeln!(card, " Quantizing changes the first row's F1 by {}.", changes.collect::<Vec<_>>().join(", "));
         }
-        Ok((card, figures.unwrap_or_default()))
+        Ok((card, headline(&reports)))
     }
 
     fn head(&self) -> String {
@@ -113,20 +113,22 @@ impl Facts<'_> {
     }
 }
 
-/// Stage 1 for each source, and `suicidal` over all of them.
-fn headline(Report(slices): &Report) -> Figures {
-    let rates = |slice: &Slice| {
-        let (name, group) = match slice.name.as_str() {
-            "all" => (Group::Suicidal.name(), Some(Group::Suicidal)),
-            name => (name.strip_prefix("source ")?, None),
-        };
+/// Stage 1 for each source of the first report, and the worst of `suicidal` over all reports.
+fn headline(reports: &[Report]) -> Figures {
+    let rates = |slice: &Slice, group| {
         let row = slice.rows.iter().find(|row| row.group == group)?;
         let [precision, recall] = [row.precision, row.recall].map(|figure| (figure.value * 1e3).round() / 1e3);
-        (precision + recall)
-            .is_finite()
-            .then(|| (name.to_owned(), Rates { precision, recall, posts: slice.posts as u32 }))
+        (precision + recall).is_finite().then_some(Rates { precision, recall, posts: slice.posts as u32 })
     };
-    slices.iter().filter_map(rates).collect()
+    let source = |slice: &Slice| Some((slice.name.strip_prefix("source ")?.to_owned(), rates(slice, None)?));
+    let suicidal = reports.iter().filter_map(|Report(slices)| rates(slices.first()?, Some(Group::Suicidal)));
+    let worst = suicidal.reduce(|a, b| Rates {
+        precision: a.precision.min(b.precision),
+        recall: a.recall.min(b.recall),
+        posts: a.posts + b.posts,
+    });
+    let sources = reports.iter().take(1).flat_map(|Report(slices)| slices).filter_map(source);
+    sources.chain(worst.map(|worst| (Group::Suicidal.name().to_owned(), worst))).collect()
 }
 
 /// By source where there are few, or else by language.

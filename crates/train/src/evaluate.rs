@@ -41,7 +41,7 @@ pub(crate) fn fold(example: &Example, folds: u64) -> u64 {
 }
 
 /// Figures for one source, one language or all examples. A post that is unsure or not read counts as not flagged.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Slice {
     pub name: String,
     pub posts: usize,
@@ -55,7 +55,7 @@ pub struct Slice {
     pub accuracy: Estimate,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Row {
     /// None for stage 1.
     pub group: Option<Group>,
@@ -66,7 +66,7 @@ pub struct Row {
     pub auc: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Report(pub Vec<Slice>);
 
 type Key = fn(&Example) -> &str;

@@ -1,5 +1,6 @@
 //! From a post to passages of tokens.
 
+mod alarm;
 mod language;
 mod normalize;
 mod passages;
@@ -22,6 +23,8 @@ pub struct Passage {
     pub tokens: Vec<u32>,
     /// Mostly in a language that is not covered.
     pub foreign: bool,
+    /// Holds a phrase for suicide or self-harm that the network may not know.
+    pub alarm: bool,
 }
 
 pub struct Reading {
@@ -49,7 +52,7 @@ impl Reader {
         let mut spans = passages::split(text);
         spans.reverse();
         while let Some(span) = spans.pop() {
-            let normal = normalize(&text[span.clone()]);
+            let normal = normalize::without_links(&normalize(&text[span.clone()]));
             let mut tokens = self.tokenizer.encode(&normal)?;
             if tokens.len() > self.most_tokens {
                 if let Some([first, second]) = passages::halve(text, span.clone()) {
@@ -67,8 +70,10 @@ impl Reader {
                 }
                 Language::Mixed | Language::Foreign => foreign_letters += normal.len(),
             }
-            if language != Language::Foreign {
-                passages.push(Passage { span, normal, tokens, foreign: language == Language::Mixed });
+            let covered = matches!(language, Language::Covered(_));
+            let alarm = alarm::names_self_harm(&normal, covered);
+            if alarm || language != Language::Foreign {
+                passages.push(Passage { span, normal, tokens, foreign: !covered, alarm });
             }
         }
         let unread = if foreign_letters > covered_letters {

@@ -29,6 +29,12 @@ pub fn normalize(text: &str) -> String {
     normal
 }
 
+/// Training sees links, and learns from them what is news or an advert. A person's own post is read without its links,
+/// or a shared photo would hide the symptom beside it.
+pub fn without_links(normal: &str) -> String {
+    normal.split_inclusive(' ').filter(|chunk| chunk.trim_end() != LINK).collect()
+}
+
 /// The runs of letters in normalized text.
 pub fn words(normal: &str) -> impl Iterator<Item = &str> {
     normal.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() && *word != LINK)

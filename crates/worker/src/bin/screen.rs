@@ -6,6 +6,7 @@ use js_sys::{Array, Uint8Array};
 use tala_core::{Post, pattern::Pattern};
 use tala_model::{
     Model, Screener,
+    text::Reader,
     timeline::{PatternModel, Timeline, excerpts},
 };
 use tala_worker::backend::{self, Tuned};
@@ -19,6 +20,7 @@ struct Loaded {
 }
 
 thread_local! {
+    static READER: RefCell<Option<Reader>> = const { RefCell::new(None) };
     static LOADED: RefCell<Option<Rc<Loaded>>> = const { RefCell::new(None) };
 }
 
@@ -30,13 +32,25 @@ fn main() {
     backend::start();
 }
 
+fn bytes<const N: usize>(buffers: &Array) -> [Vec<u8>; N] {
+    std::array::from_fn(|index| Uint8Array::new(&buffers.get(index as u32)).to_vec())
+}
+
+/// Does what it can of `load` while the weights download. Takes an `ArrayBuffer` for each file before them.
+#[wasm_bindgen]
+pub fn prepare(files: Array) -> Result<(), JsError> {
+    READER.set(Some(Model::reader_from_files(bytes(&files))?));
+    Ok(())
+}
+
 /// Takes an `ArrayBuffer` for each of the model's files.
 #[wasm_bindgen]
 pub async fn load(files: Array) -> Result<(), JsError> {
-    let model = Model::from_files(std::array::from_fn(|index| Uint8Array::new(&files.get(index as u32)).to_vec()))?;
+    let model = Model::from_files(bytes(&files))?;
+    let reader = READER.take().map_or_else(|| model.reader(), Ok)?;
     let (hash, width) = (model.hash.clone(), model.shape.width);
 
-    let screener = Screener::new(model, backend::open().await?.0)?;
+    let screener = Screener::with_reader(reader, model, backend::open().await?.0)?;
     screener.warm_up().await?;
     LOADED.set(Some(Rc::new(Loaded { screener, hash, width })));
     Ok(())
