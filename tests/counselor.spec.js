@@ -5,7 +5,20 @@ import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { check, keyboard, overflow } from "./access.js";
 import { SITE, watchPolicy } from "./host.js";
-import { APPETITE, box, button, finished, go, ORDINARY, post, region, SLEEP, SUICIDAL, test } from "./page.js";
+import {
+  APPETITE,
+  box,
+  button,
+  finished,
+  go,
+  holdScoring,
+  ORDINARY,
+  post,
+  region,
+  SLEEP,
+  SUICIDAL,
+  test,
+} from "./page.js";
 
 const PASSPHRASE = "mango ferry lantern";
 const SECRET = "My zebrafish diary says my head hurts so much today.";
@@ -46,6 +59,17 @@ async function downloaded(page, label) {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
   const buffer = readFileSync(await download.path());
   return { name: download.suggestedFilename(), mimeType: "application/octet-stream", buffer };
+}
+
+/** Keeps the files that match from arriving until `act` is done. */
+async function whileHeld(context, files, act) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route(files, (route) => released.then(() => route.continue()));
+  await act();
+  release();
 }
 
 async function save(page, passphrase = PASSPHRASE) {
@@ -148,10 +172,13 @@ test("no finding shows before consent, and removed posts are gone after it", asy
   await expect(page.getByRole("alert")).toHaveText("Give a client code first.");
   await bring(page, [SLEEP, SUICIDAL, SECRET, SECRET, ORDINARY]);
   await expect(page.getByRole("navigation")).not.toContainText(/Summary|Over time|Report/);
-  await expect(page.getByRole("main")).not.toContainText(/awake|zebrafish|Trouble with sleep|Nobody has been notified/);
+  await expect(page.getByRole("main")).not.toContainText(/awake|zebrafish|Trouble with sleep|Ask about now/);
+  await expect(region(page, "You can talk to someone now")).toContainText("1553");
+  await go(page, "Client");
+  await expect(page.getByRole("main")).not.toContainText(/1553|self-harm/);
+  await go(page, "Consent");
 
   await button(page, "Show my posts").click();
-  await expect(region(page, "You can talk to someone now")).toContainText("1553");
   await expect(page.getByRole("main")).not.toContainText(/want to die|Trouble with sleep/);
   await button(post(page, "This post may mention death"), "Remove this post").click();
   await page.getByRole("searchbox").fill("zebrafish");
@@ -202,6 +229,58 @@ test("a mention brings prompts, and its words stay out of every file until asked
   expect((await downloaded(page, "Download CSV")).buffer.toString()).toContain("want to die");
   await page.getByRole("combobox", { name: "Quotes" }).selectOption("No quotes at all");
   await expect(report(page)).toContainText("Quotes were left out on request.");
+});
+
+test("before consent, item 9 brings the client help and tells the counselor nothing", async ({ page }) => {
+  await enter(page);
+  await go(page, "Questionnaires");
+  await page.getByRole("group", { name: /^9\./ }).getByLabel("Several days").check();
+  await expect(region(page, "About your answer to question 9")).toContainText("1553");
+  await expect(region(page, "Ask about now")).toHaveCount(0);
+  for (const view of ["Your posts", "Consent", "About"]) {
+    await go(page, view);
+    await expect(region(page, "You can talk to someone now")).toContainText("1553");
+    await expect(page.getByRole("main")).not.toContainText(/Ask about now|You answered/);
+  }
+  await go(page, "Client");
+  await expect(page.getByRole("main")).not.toContainText("1553");
+});
+
+test("no report is made from only some of the posts", async ({ page }) => {
+  const hold = await holdScoring(page);
+  await enter(page);
+  await bring(page, [SLEEP]);
+  await hold();
+  await go(page, "Sources");
+  await box(page).fill(ORDINARY);
+  await button(page, "Read my posts").click();
+  await expect(region(page, "Your consent")).toContainText("2 shared");
+  await expect(page.getByText("Finding the posts…")).toBeHidden();
+  await button(page, "Cancel").click();
+  await expect(page.getByText("The results cover only 1 of 2 posts.")).toBeVisible();
+  await page.getByLabel("I am the client, and").check();
+  await button(page, "Agree and show my counselor").click();
+  await expect(page.getByRole("alert")).toHaveText("Tala has to finish reading the posts first.");
+  await expect(page.getByRole("navigation")).not.toContainText("Report");
+});
+
+test("words marked on one post stay out of both exports, which can be asked for at once", async ({ page, context }) => {
+  await enter(page);
+  await bring(page, [SLEEP, SLEEP]);
+  await agree(page);
+  await button(page, "Add a flag").first().click();
+  await page.getByRole("combobox", { name: "This post mentions" }).selectOption("suicidal");
+  await button(page, "Add").click();
+  await openReport(page);
+  await expect(report(page)).not.toContainText("awake");
+
+  const downloads = [];
+  page.on("download", (download) => downloads.push(download));
+  await whileHeld(context, /review\.wasm/, async () => {
+    for (const label of ["Download CSV", "Download JSON"]) await button(page, label).click();
+  });
+  await expect.poll(() => downloads.length).toBe(2);
+  for (const download of downloads) expect(readFileSync(await download.path(), "utf8")).not.toContain("awake");
 });
 
 test("item 9 brings prompts, and a report needs no posts", async ({ page }) => {
@@ -299,14 +378,15 @@ test("tala.html makes the report from a file, in Filipino too", async ({ page })
   expect(blocked).toEqual([]);
 });
 
-test("words that do not download leave the page as it was", async ({ page, context }) => {
+test("words that do not download leave the page as it was, and slow ones lose no press", async ({ page, context }) => {
   await context.route(/text\./, (route) => route.abort());
   await enter(page, "?lang=fil");
   await expect(page.getByRole("alert")).toContainText("text.counselor-en.txt");
   await expect(box(page)).toBeVisible();
   await context.unrouteAll();
-  await button(page, "For the counselor").click();
-  await button(page, "Filipino").click();
+  await whileHeld(context, /text\./, async () => {
+    for (const label of ["For the counselor", "Filipino"]) await button(page, label).click();
+  });
   await expect(heading(page)).toHaveText("Para sa counselor");
   await expect(page.getByRole("alert")).toBeEmpty();
 });

@@ -28,6 +28,7 @@ test("it waits to be asked, and then gives words, its errors and its posts", asy
   await button(pattern, "Show the pattern").click();
   await expect(pattern).toContainText(/These 6 posts .*bloggers.*In tests, .*\d+.*\d+/s);
   await expect(pattern).toContainText("never tested on Filipino or Taglish, the language of 1 of these posts");
+  await expect(pattern).toContainText("It read fewer than 20 posts.");
   await expect(pattern.locator(".post").first()).toBeVisible();
   await expect(pattern).not.toContainText(/%|probab|want to die/);
   await check(page);

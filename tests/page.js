@@ -59,3 +59,14 @@ export async function watchScoring(page) {
   });
   return () => page.evaluate(() => window.scored);
 }
+
+/** Returns a function after which no post is scored, until the page is loaded again. Call it before the page loads. */
+export async function holdScoring(page) {
+  await page.addInitScript(() => {
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (!(window.isHeld && message.export === "classify")) send.call(this, message);
+    };
+  });
+  return () => page.evaluate(() => Object.assign(window, { isHeld: true }).isHeld);
+}

@@ -6,6 +6,7 @@ import {
   expectRightFlags,
   finished,
   go,
+  holdScoring,
   ORDINARY,
   post,
   read,
@@ -185,6 +186,38 @@ test("a failed download, or Cancel, loses nothing", async ({ page, context }) =>
   expect(await scored()).toEqual([SLEEP, ORDINARY]);
 });
 
+test("after Cancel, findings over time wait for the rest", async ({ page }) => {
+  const hold = await holdScoring(page);
+  await page.goto("");
+  await read(page, [`2024-03-05 - ${ORDINARY}`, `2024-03-06 - ${SLEEP}`]);
+  await expect(button(page, "See it over time")).toBeVisible();
+  await hold();
+  await go(page, "Sources");
+  await box(page).fill(`2023-01-05 - ${APPETITE}`);
+  await button(page, "Read my posts").click();
+  await expect(region(page, "In brief")).toContainText("follows when every post is read");
+  await expect(page.getByText("Finding the posts…")).toBeHidden();
+  await button(page, "Cancel").click();
+  await expect(page.getByText("The results cover only 2 of 3 posts.")).toBeVisible();
+  await expect(region(page, "In brief")).toContainText("follows when every post is read");
+  await expect(page.getByRole("main")).not.toContainText(/See it over time|No mention was found|too few/);
+  await go(page, "Over time");
+  await expect(page.getByText("The charts appear when every post is read.")).toBeVisible();
+  await expect(region(page, "The last 14 days")).toHaveCount(0);
+});
+
+test("text that is not yet scored stays off paper", async ({ page }) => {
+  await page.goto("");
+  await box(page).fill(SUICIDAL);
+  await expect(post(page, SUICIDAL)).toBeVisible();
+  const buffer = Buffer.from(`left,right\n${SUICIDAL},${SLEEP}\n${ORDINARY},${APPETITE}`);
+  await page.getByLabel("Choose files").setInputFiles({ name: "mine.csv", mimeType: "text/csv", buffer });
+  const shown = [box(page), post(page, SUICIDAL), button(page, "left: I want to…")];
+  for (const text of shown) await expect(text).toBeVisible();
+  await page.emulateMedia({ media: "print" });
+  for (const text of shown) await expect(text).toBeHidden();
+});
+
 test("a year shows when things changed", async ({ page }) => {
   await page.clock.setFixedTime("2025-06-30T12:00:00+08:00");
   await page.goto("");
@@ -248,6 +281,8 @@ test("the questionnaires need no posts", async ({ page }) => {
   await go(page, "About");
   await expect(region(page, "You can talk to someone now")).toBeVisible();
   await expect(page.getByRole("row", { name: "Filipino and Taglish" })).toContainText(/\d+%.*\d+%/);
+  await expect(page.getByRole("row", { name: "Death or self-harm, at worst in testing" })).toContainText(/\d+%/);
+  await expect(region(page, "How often it is wrong")).toContainText("barely measured on real Filipino posts");
   expect(page.workers()).toEqual([]);
 });
 

@@ -31,13 +31,16 @@ pub fn put_first(country: Country) {
     }
 }
 
-/// Above every view, from the first mention until the page is cleared. A counselor gets prompts with it.
+/// Above every view, from the first mention until the page is cleared. After consent, a counselor gets prompts.
 pub fn forward(page: Memo<Page>) -> AnyView {
     let message = move || {
         let (mut concern, page, stage) = (STATE.concern.get(), page.get(), STATE.counselor.stage());
-        // Until consent a mention is a finding that only the client may see, so their own list brings help forward.
-        concern.posts &= stage != Stage::Consent;
-        if stage != Stage::Off {
+        // Until consent only the client may know of either, so help is theirs, and stays off the counselor's page.
+        if stage == Stage::Consent {
+            concern.posts &= page == Page::Consent;
+            concern.item_9 &= page != Page::Client;
+        }
+        if stage == Stage::Review {
             let is_in_full = matches!(page, Page::Summary | Page::Report);
             return match (concern.posts, concern.item_9) {
                 (false, false) => None,
@@ -50,8 +53,8 @@ pub fn forward(page: Memo<Page>) -> AnyView {
         // The PHQ-9 shows its own, beside the item.
         let is_needed = concern.posts || (concern.item_9 && page != Page::Questionnaires);
         is_needed.then_some(match page {
-            Page::Start | Page::Summary if concern.posts => "help.posts",
-            Page::Start | Page::Summary => "help.item_9",
+            Page::Start | Page::Summary | Page::Consent if concern.posts => "help.posts",
+            Page::Start | Page::Summary if stage == Stage::Off => "help.item_9",
             _ => "help.brief",
         })
     };

@@ -14,6 +14,8 @@ pub type Answer = Rc<dyn Fn(&mut Options)>;
 
 /// More choices than this go in a list, not on buttons.
 const MOST_BUTTONS: usize = 8;
+/// A column's example may be a post that nothing has checked for death or self-harm, so only its start shows.
+const EXAMPLE_WORDS: usize = 3;
 
 fn choice(label: impl Into<String>, answer: impl Fn(&mut Options) + 'static) -> (String, Answer) {
     (label.into(), Rc::new(answer))
@@ -21,7 +23,9 @@ fn choice(label: impl Into<String>, answer: impl Fn(&mut Options) + 'static) -> 
 
 fn columns(columns: &[Column], list: fn(&mut Options) -> &mut Vec<String>) -> Vec<(String, Answer)> {
     Vec::from_iter(columns.iter().cloned().map(|Column { name, example }| {
-        choice(format!("{name}: {example}"), move |options| list(options).push(name.clone()))
+        let gap = example.char_indices().filter(|(_, letter)| letter.is_whitespace()).nth(EXAMPLE_WORDS - 1);
+        let (start, more) = gap.map_or((&*example, ""), |(end, _)| (&example[..end], "…"));
+        choice(format!("{name}: {start}{more}"), move |options| list(options).push(name.clone()))
     }))
 }
 

@@ -9,7 +9,7 @@ use tala_core::{
 use wasm_bindgen::JsValue;
 
 use super::{Page, Row, STATE};
-use crate::{browser, screener, text};
+use crate::{browser, job::Job, screener, text};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stage {
@@ -47,12 +47,23 @@ pub struct Counselor {
     /// An index into [`Self::QUOTES`].
     pub quotes: RwSignal<usize>,
     pub record: RwSignal<Option<Record>, LocalStorage>,
+    entering: Job,
 }
 
 impl Default for Counselor {
     fn default() -> Self {
-        let (is_on, client, taken_by, is_minor, guardian, appendix, quotes) = Default::default();
-        Self { is_on, client, taken_by, is_minor, guardian, appendix, quotes, record: RwSignal::new_local(None) }
+        let (is_on, client, taken_by, is_minor, guardian, appendix, quotes, entering) = Default::default();
+        Self {
+            is_on,
+            client,
+            taken_by,
+            is_minor,
+            guardian,
+            appendix,
+            quotes,
+            record: RwSignal::new_local(None),
+            entering,
+        }
     }
 }
 
@@ -68,7 +79,7 @@ impl Counselor {
     }
 
     pub fn enter(&'static self) {
-        STATE.settings.once_loaded(&text::COUNSELOR, || {
+        STATE.settings.once_loaded(self.entering, &text::COUNSELOR, || {
             STATE.counselor.is_on.set(true);
             STATE.go(Page::Client);
         });
@@ -107,7 +118,7 @@ impl Counselor {
     }
 
     pub(super) fn clear(&self) {
-        let Self { is_on: _, client, taken_by, is_minor, guardian, appendix, quotes, record } = self;
+        let Self { is_on: _, client, taken_by, is_minor, guardian, appendix, quotes, record, entering: _ } = self;
         [client, taken_by, guardian].iter().for_each(|text| text.set(String::new()));
         [is_minor, appendix].iter().for_each(|choice| choice.set(false));
         quotes.set(0);

@@ -117,7 +117,7 @@ impl Row {
         Corrections { dismissed, added }
     }
 
-    /// Whether the words stay folded until asked for. Dismissing the flag does not unfold them.
+    /// Whether the words stay folded until asked for, and out of reports and exports. Dismissing the flag changes neither.
     pub fn is_sensitive(&self) -> bool {
         self.result().is_some_and(Classification::may_mention_suicide)
             || self.notes().decisions.iter().any(|(_, decisions)| decisions.added.contains(Symptom::Suicidal))
@@ -149,6 +149,7 @@ impl Row {
             corrections,
             confirmed,
             triggers,
+            withheld: self.is_sensitive(),
         })
     }
 

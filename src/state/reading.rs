@@ -6,7 +6,7 @@ use js_sys::{Array, Date};
 use leptos::prelude::*;
 use tala_core::{
     Post, Symptom,
-    findings::{Findings, Observation},
+    findings::{self, Findings, Observation},
     import::DateRange,
     messages::Backend,
 };
@@ -45,6 +45,11 @@ pub struct Seen {
 }
 
 impl Seen {
+    /// Before or after the user's corrections, so that a post stays in the list where they can be undone.
+    pub fn was_ever(&self, test: fn(findings::Reading) -> bool) -> bool {
+        test(self.model.reading) || test(self.now.reading)
+    }
+
     /// Dismissed flags too, so that a post stays in its list and the dismissal can be undone there.
     pub fn ever_flagged(&self) -> impl Iterator<Item = Symptom> {
         self.model.symptoms.iter().chain(self.now.symptoms.iter())
@@ -107,6 +112,11 @@ impl Reading {
 
     pub fn is_busy(&self) -> bool {
         matches!(*self.phase.read(), Phase::Loading | Phase::Scoring)
+    }
+
+    /// Whether every post within the chosen dates is scored. After Cancel or a failure, only the newest are.
+    pub fn is_complete(&self) -> bool {
+        !self.is_busy() && self.seen.read().len() == self.wanted.get()
     }
 
     /// The scored posts that pass a test.

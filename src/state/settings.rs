@@ -13,7 +13,7 @@ pub struct Settings {
     pub country: RwSignal<Country>,
     /// Why some words did not download.
     pub error: RwSignal<Option<Error>>,
-    job: Job,
+    switching: Job,
 }
 
 impl Default for Settings {
@@ -22,8 +22,8 @@ impl Default for Settings {
             Some(code) => code.parse().unwrap_or(Country::Other),
             None => help::country_of(&browser::zone()),
         };
-        let (language, error, job) = Default::default();
-        Self { language, country: RwSignal::new(country), error, job }
+        let (language, error, switching) = Default::default();
+        Self { language, country: RwSignal::new(country), error, switching }
     }
 }
 
@@ -41,12 +41,15 @@ impl Settings {
     pub fn switch_language(&'static self) {
         match self.language.get_untracked() {
             Language::Fil => self.language.set(Language::En),
-            Language::En => self.once_loaded(&text::FILIPINO, || STATE.settings.language.set(Language::Fil)),
+            Language::En => {
+                self.once_loaded(self.switching, &text::FILIPINO, || STATE.settings.language.set(Language::Fil))
+            }
         }
     }
 
-    pub(super) fn once_loaded(&'static self, files: &'static [text::File], then: fn()) {
-        self.job.start(async move {
+    /// Each button has a `job` of its own, so that a press on one does not cancel a press on another.
+    pub(super) fn once_loaded(&'static self, job: Job, files: &'static [text::File], then: fn()) {
+        job.start(async move {
             if self.load(files).await {
                 then();
             }

@@ -1,7 +1,8 @@
 //! What Tala is, and how often it is wrong.
 
 use leptos::prelude::*;
-use tala_core::figures::{Figures, Rates};
+use serde::Deserialize;
+use tala_core::figures::Rates;
 
 use crate::{
     parts::help,
@@ -11,6 +12,15 @@ use crate::{
 
 /// Measured with the shipped weights.
 const FIGURES: &str = include_str!("../../models/figures.json");
+
+/// The sets that the page shows. A map of them would add the code of one more tree to the module.
+#[derive(Deserialize)]
+struct Figures {
+    tweets: Option<Rates>,
+    blogs: Option<Rates>,
+    filipino: Option<Rates>,
+    suicidal: Option<Rates>,
+}
 
 pub fn view() -> Vec<AnyView> {
     vec![
@@ -48,12 +58,12 @@ fn errors() -> AnyView {
         Err(cause) => return p("note", cause.to_string()),
     };
     let sets = [
-        ("about.tweets", "tweets"),
-        ("about.blogs", "blogs"),
-        ("about.filipino", "filipino"),
-        ("about.suicidal", "suicidal"),
+        ("about.tweets", figures.tweets),
+        ("about.blogs", figures.blogs),
+        ("about.filipino", figures.filipino),
+        ("about.suicidal", figures.suicidal),
     ];
-    let sets = sets.into_iter().filter_map(|(name, set)| Some((name, *figures.get(set)?)));
+    let sets = sets.into_iter().filter_map(|(name, set)| Some((name, set?)));
     let rows = sets.map(|(name, Rates { precision, recall, posts })| {
         let language = language();
         vec![

@@ -49,7 +49,7 @@ pub fn groups() -> AnyView {
         all(groups.iter().map(|&(group, rows)| show(move || !rows.read().is_empty(), move || one(group, rows))));
     let absent = move || {
         let absent = Vec::from_iter(groups.iter().filter(|(_, rows)| rows.read().is_empty()).map(|g| g.0.into()));
-        when(!absent.is_empty() && !STATE.reading.is_busy(), || {
+        when(!absent.is_empty() && STATE.reading.is_complete(), || {
             p("muted", tf("groups.absent", &[("topics", &phrases::topics(&absent))]))
         })
     };

@@ -1,7 +1,7 @@
 //! The experimental pattern. It is worked out only when asked for, and is told in words, never as a score.
 
 use leptos::prelude::*;
-use tala_core::pattern::{Band, FEWEST_POSTS, MOST_POSTS, Pattern, Record, Resemblance, Withheld};
+use tala_core::pattern::{Band, FEWEST_POSTS, FIRM_POSTS, MOST_POSTS, Pattern, Record, Resemblance, Withheld};
 use tala_pool::Error;
 
 use crate::{
@@ -59,6 +59,7 @@ fn told(&Resemblance { band, posts, filipino_posts, record, .. }: &Resemblance) 
     let in_band = record.in_band(band);
     let some = language().number(record.wrong(band).unwrap_or(in_band.disclosed));
     let mut limits = vec![tn(tested, in_band.total(), &[("some", &some)])];
+    limits.extend((posts < FIRM_POSTS).then(|| tn("pattern.few", FIRM_POSTS, &[])));
     limits.extend(doubts(&record).map(|key| t(key).into()));
     limits.extend((filipino_posts > 0).then(|| tn("pattern.filipino", filipino_posts, &[])));
     limits.push(t("pattern.data").into());

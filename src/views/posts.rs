@@ -48,7 +48,7 @@ impl Filter {
             Self::Flagged(topic) => seen.ever_flagged().any(|symptom| topic.covers(symptom)),
             Self::Unflagged => seen.model.is_counted() && seen.model.symptoms.is_empty(),
             Self::Unsure => seen.model.reading == Reading::Unsure,
-            Self::NotRead => matches!(seen.model.reading, Reading::NotRead(_)),
+            Self::NotRead => seen.was_ever(|reading| matches!(reading, Reading::NotRead(_))),
             Self::Corrected => seen.row.corrections() != Corrections::default(),
         }
     }

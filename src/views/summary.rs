@@ -31,11 +31,11 @@ pub fn view() -> Vec<AnyView> {
 fn brief() -> AnyView {
     let reading = &STATE.reading;
     let headline = || p("figure", headline(&reading.findings.read()));
-    let sentences = || match reading.is_busy() {
-        true => p("muted", t("summary.so_far")),
-        false => bullets("points", sentences(&reading.findings.read()).into_iter().map(plain)),
+    let sentences = || match reading.is_complete() {
+        false => p("muted", t("summary.so_far")),
+        true => bullets("points", sentences(&reading.findings.read()).into_iter().map(plain)),
     };
-    let has_dates = || !reading.is_busy() && !reading.findings.read().days.is_empty();
+    let has_dates = || reading.is_complete() && !reading.findings.read().days.is_empty();
     section(
         "card brief",
         t("summary.brief"),
@@ -96,7 +96,7 @@ fn sentences(findings: &Findings) -> Vec<String> {
 
 fn left_out() -> AnyView {
     let part = |key: &'static str, test: fn(Reading) -> bool| {
-        let rows = memo(move || STATE.reading.select(|seen| test(seen.model.reading)));
+        let rows = memo(move || STATE.reading.select(|seen| seen.was_ever(test)));
         let open = move || {
             // Posts that the user has settled stay in the list, where that can be undone, and leave the count.
             let count = move || STATE.reading.seen.read().iter().filter(|seen| test(seen.now.reading)).count();
@@ -110,7 +110,7 @@ fn left_out() -> AnyView {
         };
         show(move || !rows.read().is_empty(), open)
     };
-    let any = || STATE.reading.seen.read().iter().any(|seen| !seen.model.is_counted());
+    let any = || STATE.reading.seen.read().iter().any(|seen| seen.was_ever(|reading| reading != Reading::Counted));
     show(any, move || {
         let parts = vec![
             part("summary.unsure", |reading| reading == Reading::Unsure),

@@ -15,10 +15,10 @@ use crate::{
 
 pub fn view() -> Vec<AnyView> {
     let reading = &STATE.reading;
-    // Some of the posts would make a misleading past, so this waits until reading ends.
-    let stage = || (reading.is_busy(), !reading.is_busy() && reading.findings.read().days.is_empty());
+    // Some of the posts would make a misleading past, so this waits until all are scored.
+    let stage = || (reading.is_complete(), reading.is_complete() && reading.findings.read().days.is_empty());
     let content = keyed(stage, |stage| match stage {
-        (true, _) => p("note", t("timeline.waiting")),
+        (false, _) => p("note", t("timeline.waiting")),
         (_, true) => p("note", t("timeline.undated")),
         _ => block(
             "stack",

@@ -12,6 +12,8 @@ pub const FILE: &str = "pattern.safetensors";
 pub const MOST_POSTS: usize = 100;
 /// The shortest timeline that the pattern was measured on.
 pub const FEWEST_POSTS: usize = 5;
+/// On fewer posts than this, the pattern did worse in tests.
+pub const FIRM_POSTS: usize = 20;
 
 /// The indices of the newest [`MOST_POSTS`] dated posts that are not reposts, oldest first.
 pub fn window(posts: &[Post]) -> Vec<usize> {

@@ -1,6 +1,8 @@
 //! A counselor's review of one client's posts: what goes into `tala-report` and what comes out, for code that does not
 //! link it.
 
+use std::collections::HashSet;
+
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +63,9 @@ pub struct ReviewedPost {
     /// The words that drove a flag, as they stand in its passage, where they have been worked out.
     #[serde(default)]
     pub triggers: Vec<Trigger>,
+    /// The same words are known to be sensitive, perhaps from a post that is not in the review. It is never saved.
+    #[serde(default)]
+    pub withheld: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,23 +141,38 @@ impl Review {
         Findings::new(&Vec::from_iter(self.observations()), self.date)
     }
 
-    /// Whether a post that was not dismissed, or PHQ-9 item 9, brings help forward. `findings` are this review's.
-    pub fn brings_help_forward(&self, findings: &Findings) -> bool {
-        !findings.mentions.is_empty() || self.phq9.is_some_and(|form| form.score().item_9 == Item9::AboveZero)
+    /// Whether a post, even a dismissed one, or PHQ-9 item 9 brings help forward.
+    pub fn brings_help_forward(&self) -> bool {
+        self.posts.iter().any(ReviewedPost::may_mention_suicide)
+            || self.phq9.is_some_and(|form| form.score().item_9 == Item9::AboveZero)
+    }
+
+    /// For each post, why a report or an export may not hold its words, if it may not.
+    pub fn left_out(&self, quotes: Quotes) -> Vec<Option<LeftOut>> {
+        // The model says the same of the same words, but a user marks only one of the posts that have them.
+        let marked = self.posts.iter().filter(|post| post.corrections.added.contains(Symptom::Suicidal));
+        let marked: HashSet<&str> = marked.map(|post| post.post.text.as_str()).collect();
+        let why = |post: &ReviewedPost| match quotes {
+            Quotes::None => Some(LeftOut::OnRequest),
+            Quotes::All => None,
+            _ if post.withheld || post.may_mention_suicide() || marked.contains(post.post.text.as_str()) => {
+                Some(LeftOut::Sensitive)
+            }
+            _ => (post.classification.reason == Some(Unread::Language)).then_some(LeftOut::Unchecked),
+        };
+        self.posts.iter().map(why).collect()
     }
 }
 
 impl ReviewedPost {
     pub fn new(post: Post, classification: Classification) -> Self {
-        let (corrections, confirmed, triggers) = Default::default();
-        Self { post, classification, corrections, confirmed, triggers }
+        let (corrections, confirmed, triggers, withheld) = Default::default();
+        Self { post, classification, corrections, confirmed, triggers, withheld }
     }
 
-    /// Whether the model or the user ever marked it so. Dismissing the flag does not make its text fit to print.
+    /// Whether the model or the user marked this very post so, dismissed or not.
     pub fn may_mention_suicide(&self) -> bool {
-        self.classification.may_mention_suicide()
-            || self.classification.symptoms.contains(&Symptom::Suicidal)
-            || self.corrections.added.contains(Symptom::Suicidal)
+        self.classification.may_mention_suicide() || self.corrections.added.contains(Symptom::Suicidal)
     }
 }
 
@@ -161,16 +181,19 @@ impl ReviewedPost {
 #[serde(rename_all = "snake_case")]
 pub enum Quotes {
     None,
-    /// Every post but those that may mention death or self-harm.
+    /// Every post but those that may mention death or self-harm, or whose language was not read.
     #[default]
     ExceptSuicidal,
     All,
 }
 
-impl Quotes {
-    pub fn allows(self, post: &ReviewedPost) -> bool {
-        self == Self::All || (self == Self::ExceptSuicidal && !post.may_mention_suicide())
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftOut {
+    OnRequest,
+    /// The words may mention death or self-harm. Dismissing the flag does not make them fit to print.
+    Sensitive,
+    /// In a language that the model does not read, so nothing has checked what they mention.
+    Unchecked,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use tala_core::{
     findings::{Findings, Observation, Reading, SymptomSet, Topic},
     import::{DateRange, Format, Skip},
     questionnaire::{CesD, CesDScore, Phq9, Phq9Score},
-    review::{Consent, Quotes, Review, ReviewedPost},
+    review::{Consent, LeftOut, Quotes, Review, ReviewedPost},
 };
 
 /// Excel holds 32,767 UTF-16 units in a cell, and spills the rest over the rows below.
@@ -45,11 +45,12 @@ pub fn csv(review: &Review, quotes: Quotes, mut out: impl Write) -> io::Result<(
         passages.dedup();
         let passages = passages.join("\n");
         let text = row.text.unwrap_or_default();
-        let note = match row.text {
-            None if quotes == Quotes::None => "text left out",
-            None => "text left out: may mention death or self-harm",
-            Some(text) if fitting(text).len() < text.len() => "text cut to fit a cell; the JSON export has all of it",
-            Some(_) => "",
+        let note = match row.left_out {
+            Some(LeftOut::OnRequest) => "text left out",
+            Some(LeftOut::Sensitive) => "text left out: may mention death or self-harm",
+            Some(LeftOut::Unchecked) => "text left out: its language was not checked for death or self-harm",
+            None if fitting(text).len() < text.len() => "text cut to fit a cell; the JSON export has all of it",
+            None => "",
         };
         let clock = reviewed.post.time.clock().map(|clock| format!("{:02}:{:02}", clock.hour(), clock.minute()));
         let language = row.language.map(|language| if language == Written::English { "en" } else { "fil" });
@@ -90,7 +91,7 @@ pub fn json(review: &Review, quotes: Quotes, mut out: impl Write) -> io::Result<
         dates: review.dates,
         consent: review.consent.as_ref(),
         sources: sources.collect(),
-        offer_help: review.brings_help_forward(&findings),
+        offer_help: review.brings_help_forward(),
         phq9: review.phq9.map(|form| Answered { form, score: form.score() }),
         ces_d: review.ces_d.map(|form| Answered { form, score: form.score() }),
         findings,
@@ -152,14 +153,17 @@ struct Row<'a> {
     evidence: Vec<&'a Evidence>,
     /// None where it is left out.
     text: Option<&'a str>,
+    #[serde(skip)]
+    left_out: Option<LeftOut>,
 }
 
 fn rows(review: &Review, quotes: Quotes) -> impl Iterator<Item = Row<'_>> {
-    review.posts.iter().zip(review.observations()).map(move |(post, observation)| Row::new(post, observation, quotes))
+    let posts = review.posts.iter().zip(review.observations()).zip(review.left_out(quotes));
+    posts.map(|((post, observation), left_out)| Row::new(post, observation, left_out))
 }
 
 impl<'a> Row<'a> {
-    fn new(reviewed: &'a ReviewedPost, observation: Observation, quotes: Quotes) -> Self {
+    fn new(reviewed: &'a ReviewedPost, observation: Observation, left_out: Option<LeftOut>) -> Self {
         let ReviewedPost { post, classification, corrections, confirmed, .. } = reviewed;
         let (status, reason) = match observation.reading {
             Reading::Counted if observation.counts_for(Topic::Any) => ("symptom", None),
@@ -167,7 +171,7 @@ impl<'a> Row<'a> {
             Reading::Unsure => ("unsure", None),
             Reading::NotRead(reason) => ("not_read", Some(reason)),
         };
-        let shown = quotes.allows(reviewed);
+        let shown = left_out.is_none();
         let stands = |evidence: &&Evidence| shown && observation.symptoms.contains(evidence.symptom);
         Self {
             date: post.time.date(),
@@ -182,6 +186,7 @@ impl<'a> Row<'a> {
             language: classification.language,
             evidence: classification.evidence.iter().filter(stands).collect(),
             text: shown.then_some(&post.text),
+            left_out,
         }
     }
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::{
     browser,
-    parts::{help, post, receipt, search},
+    parts::{post, receipt, search},
     state::{Page, STATE},
     text::{language, t, tf, tn},
     ui::*,
@@ -22,9 +22,9 @@ pub fn view() -> Vec<AnyView> {
     vec![title(t("consent.title")), p("lede", t("consent.lede")), show(has_posts, posts), agreement()]
 }
 
+/// Consent waits for this, so no report, export or saved review is ever made from only some of the posts.
 fn is_ready() -> bool {
-    let reading = &STATE.reading;
-    STATE.sources.waiting.read().is_empty() && !reading.is_busy() && reading.seen.read().len() == reading.wanted.get()
+    STATE.sources.waiting.read().is_empty() && STATE.reading.is_complete()
 }
 
 fn posts() -> AnyView {
@@ -39,11 +39,9 @@ fn posts() -> AnyView {
             button("secondary", label, move || STATE.reading.remove(&found.get_untracked(), is_any_kept))
         })
     };
-    let mentions = move || rows.read().iter().any(|row| row.is_sensitive());
     block(
         "stack",
         vec![
-            show(mentions, || help::panel(t("help.heading"), t("help.posts"))),
             block("fields", vec![input(t("filter.search"), "search", typed), live(remove_found)]),
             announced("status", live(move || p("strong", tn("count.posts", found.read().len(), &[])))),
             keyed(move || typed.get(), move |_| post::list(found)),

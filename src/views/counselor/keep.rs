@@ -57,6 +57,8 @@ impl Outcome {
 pub fn exports() -> AnyView {
     let outcome = Outcome::default();
     let export = move |label, ending, kind| {
+        // Asking for one file must not cancel the other.
+        let outcome = Outcome { job: Job::default(), ..outcome };
         let work = move || async move {
             download(ending, kind, &Task::start().await?.export(ending).await?)?;
             Ok(Ok("keep.exported"))

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Topic;
-use crate::{Classification, Post, Status, Symptom, Time, Unread};
+use crate::{Classification, Post, Status, Symptom, Time, Unread, Written};
 
 /// A set of symptoms. In JSON, a list of names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,6 +91,9 @@ pub struct Observation {
     pub unsure: SymptomSet,
     /// The model's own, whatever the user corrected.
     pub score: Option<f32>,
+    /// Why having no symptom would not make the post count.
+    pub unread: Option<Unread>,
+    pub language: Option<Written>,
 }
 
 impl Observation {
@@ -103,7 +106,8 @@ impl Observation {
             Status::Unsure => Reading::Unsure,
             Status::NotRead => Reading::NotRead(classification.reason.unwrap_or(Unread::NoWords)),
         };
-        Self { index, time: post.time, reading, symptoms, unsure, score: classification.score }
+        let &Classification { score, reason: unread, language, .. } = classification;
+        Self { index, time: post.time, reading, symptoms, unsure, score, unread, language }.unread_unless_flagged()
     }
 
     /// The user's word settles a post: it counts once they add a symptom, or dismiss all that was unsure.
@@ -118,6 +122,13 @@ impl Observation {
             unsure,
             ..self
         }
+        .unread_unless_flagged()
+    }
+
+    /// A post that was mostly not read counts for a symptom in the rest, and never as having none.
+    fn unread_unless_flagged(self) -> Self {
+        let unread = self.unread.filter(|_| !self.is_flagged());
+        Self { reading: unread.map_or(self.reading, Reading::NotRead), ..self }
     }
 
     pub fn is_counted(&self) -> bool {

@@ -4,12 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{ByTopic, Day, Topic};
 
-/// The share of ordinary posts that the model is assumed to flag by mistake, for each topic.
+/// The share of ordinary English posts that the model is assumed to flag by mistake, for each topic.
 pub const FALSE_FLAG_RATE: f64 = 0.01;
+/// The same for Filipino posts: for any symptom, and for one group.
+const FILIPINO_FALSE_FLAG_RATES: (f64, f64) = (0.04, 0.02);
 /// How many times the other rate a rate must be to count as clearly above it.
 const CLEAR_RATIO: f64 = 1.5;
 /// Fewer days than this are an event, however many posts they hold.
 pub(super) const MIN_FLAGGED_DAYS: u32 = 4;
+
+/// The share of false flags to expect where `filipino`, from 0 to 1, of the posts are in Filipino.
+pub(super) fn false_flag_rate(topic: Topic, filipino: f64) -> f64 {
+    let (any, group) = FILIPINO_FALSE_FLAG_RATES;
+    FALSE_FLAG_RATE + filipino * (if topic == Topic::Any { any } else { group } - FALSE_FLAG_RATE)
+}
 
 /// Posts, and the distinct days they fall on. Undated posts add no day.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,16 +79,17 @@ impl Share {
         (self.counted.posts > 0).then(|| f64::from(self.flagged.posts) / f64::from(self.counted.posts))
     }
 
-    /// Whether the flags exceed the expected false ones by three standard deviations.
-    pub(super) fn exceeds_false_flags(self) -> bool {
-        let expected = FALSE_FLAG_RATE * f64::from(self.counted.posts);
+    /// Whether the flags exceed the false ones expected at `rate` by three standard deviations.
+    pub(super) fn exceeds_false_flags(self, rate: f64) -> bool {
+        let expected = rate * f64::from(self.counted.posts);
         f64::from(self.flagged.posts) > expected + 3.0 * expected.sqrt()
     }
 
     /// Whether a difference is large enough to report. Whether it is chance is the permutation test's question.
+    /// The person's own false flags are on both sides, so the lowest rate serves for every language.
     pub(super) fn is_clearly_above(self, other: Self) -> bool {
         self.flagged.days >= MIN_FLAGGED_DAYS
-            && self.exceeds_false_flags()
+            && self.exceeds_false_flags(FALSE_FLAG_RATE)
             && self.rate().zip(other.rate()).is_some_and(|(rate, other)| rate >= CLEAR_RATIO * other)
     }
 }

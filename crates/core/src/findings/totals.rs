@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     Count, Day, Finding, Reading, Sample, Tally, Topic,
     calendar::{Filed, flags_by_topic},
-    tally::MIN_FLAGGED_DAYS,
+    tally::{MIN_FLAGGED_DAYS, false_flag_rate},
 };
-use crate::{Symptom, Unread};
+use crate::{Symptom, Unread, Written};
 
 const NEED: Count = Count { posts: 20, days: 0 };
 const EXAMPLES: usize = 3;
@@ -92,8 +92,13 @@ impl Totals {
         let recurring = tally.counted.require(NEED, Sample::Posts).map(|()| {
             // Nothing says that undated posts share a day, so each is taken as its own occasion.
             let repeats = |topic| tally.flagged[topic].days + undated_flags[topic] >= MIN_FLAGGED_DAYS;
+            let filipino =
+                posts.iter().filter(|(_, post)| post.is_counted() && post.language == Some(Written::Filipino));
+            let filipino = filipino.count() as f64 / f64::from(tally.counted.posts);
             let mut topics = Topic::all().to_vec();
-            topics.retain(|&topic| repeats(topic) && tally.share(topic).exceeds_false_flags());
+            topics.retain(|&topic| {
+                repeats(topic) && tally.share(topic).exceeds_false_flags(false_flag_rate(topic, filipino))
+            });
             topics.sort_by_key(|&topic| std::cmp::Reverse(tally.flagged[topic].posts));
             topics
         });

@@ -4,7 +4,7 @@ use serde_json::json;
 use tala_core::{
     Classification, Evidence, Group, Post, Status,
     Symptom::{self, Condition, Fatigue, Pain, Sadness, Sleep, Suicidal},
-    Time, Unread,
+    Time, Unread, Written,
     findings::{
         Corrections, Count, Finding, Findings, Mention, NotEnough, Observation, Reading, Sample, Slot, Topic, week_of,
     },
@@ -92,6 +92,38 @@ fn corrections_settle_a_post() {
     let unread = classified(0, on(0), Status::NotRead, &[], &[]);
     assert!(!correct(unread, &[Sleep], &[Condition]).is_counted());
     assert!(correct(unread, &[], &[Sadness]).counts_for(Group::Emotion.into()));
+}
+
+#[test]
+fn a_mostly_foreign_post_never_counts_as_having_no_symptom() {
+    let foreign = |symptoms: &[Symptom]| {
+        let unread = Classification::not_read(Unread::Language);
+        let flagged = Classification { status: Status::Symptom, flagged: true, symptoms: symptoms.to_vec(), ..unread };
+        Observation::new(0, &Post { text: "a passage".into(), time: on(0) }, &flagged)
+    };
+    let (post, not_read) = (foreign(&[Sleep, Pain, Condition]), Reading::NotRead(Unread::Language));
+    assert!(post.counts_for(Topic::Any) && correct(post, &[Sleep], &[]).counts_for(Topic::Any));
+    assert_eq!(correct(post, &[Sleep, Pain], &[]).reading, not_read);
+    assert!(correct(post, &[Sleep, Pain], &[Sadness]).counts_for(Group::Emotion.into()));
+    assert_eq!(foreign(&[Condition]).reading, not_read);
+}
+
+#[test]
+fn the_allowance_for_false_flags_follows_the_share_of_filipino_posts() {
+    let recurring = |filipino: usize, flags: usize, symptoms: &[Symptom]| {
+        let posts = (0..300).map(|index| Observation {
+            language: Some(if index < filipino { Written::Filipino } else { Written::English }),
+            ..observation(index, on(index as u32), (index < flags).then(|| symptoms[index % symptoms.len()]))
+        });
+        Findings::new(&Vec::from_iter(posts), date(300)).totals.recurring.found().unwrap().clone()
+    };
+    // Each pair is the most flags that false ones explain, and one more.
+    for (filipino, any, group) in [(0, 8, 8), (150, 15, 10), (300, 22, 13)] {
+        let mixed = [Sleep, Sadness, Pain];
+        assert_eq!([any, any + 1].map(|flags| recurring(filipino, flags, &mixed)), [vec![], vec![Topic::Any]]);
+        let has_pain = |flags| recurring(filipino, flags, &[Pain]).contains(&Group::Pain.into());
+        assert_eq!([group, group + 1].map(has_pain), [false, true]);
+    }
 }
 
 #[test]

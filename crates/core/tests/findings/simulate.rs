@@ -27,7 +27,8 @@ pub fn date(day: u32) -> NaiveDate {
 pub fn observation(index: usize, time: Time, symptoms: impl IntoIterator<Item = Symptom>) -> Observation {
     let symptoms: SymptomSet = symptoms.into_iter().collect();
     let score = Some(if symptoms.is_empty() { 0.1 } else { 0.9 });
-    Observation { index, time, reading: Reading::Counted, symptoms, unsure: SymptomSet::default(), score }
+    let (unsure, unread, language) = Default::default();
+    Observation { index, time, reading: Reading::Counted, symptoms, unsure, score, unread, language }
 }
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use tala_core::{
     Symptom,
     findings::{Findings, Observation},
-    review::Review,
+    review::{Quotes, Review},
 };
 
 const PER_SYMPTOM: usize = 3;
@@ -13,9 +13,11 @@ const RECENT_DAYS: i64 = 90;
 /// The posts that the report may quote, by index, and so the flags whose triggers are worth working out.
 ///
 /// For each symptom: the newest confirmed posts, then the model's strongest recent ones, then its strongest of all.
-/// A post that may mention death or self-harm is never among them. `findings` are this review's.
+/// A post that may mention death or self-harm, or was not checked for that, is never among them. `findings` are this
+/// review's.
 pub fn quoted(review: &Review, findings: &Findings) -> Vec<(Symptom, usize)> {
-    let quotable = |index: usize| !review.posts[index].may_mention_suicide();
+    let left_out = review.left_out(Quotes::ExceptSuicidal);
+    let quotable = |index: usize| left_out[index].is_none();
     let flagged =
         Vec::from_iter(review.observations().filter(|post| !post.symptoms.is_empty() && quotable(post.index)));
     let is_recent = |post: &Observation| {

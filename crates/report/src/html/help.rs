@@ -15,7 +15,7 @@ const MOST_DAYS: usize = 8;
 pub struct Help {
     pub title: String,
     pub found: Vec<String>,
-    /// Where there is a mention, or item 9 is above zero.
+    /// Where there is a mention, even a dismissed one, or item 9 is above zero.
     pub prompts: Option<String>,
     pub lines: String,
     pub as_of: Option<String>,
@@ -28,8 +28,10 @@ impl Help {
         if review.phq9.is_some_and(|form| form.score().item_9 == Item9::AboveZero) {
             found.push(words.text("help.item_9"));
         }
+        let ever = review.posts.iter().filter(|post| post.may_mention_suicide()).count();
+        let dismissed = (ever - findings.mentions.len()) as u32;
         if findings.mentions.is_empty() {
-            found.push(words.text("help.none"));
+            found.push(words.if_any("help.all_dismissed", dismissed).unwrap_or(words.text("help.none")));
         } else {
             let dates = dates(case, MOST_DAYS);
             found.push(words.plural("help.found", findings.mentions.len() as u32, &[("dates", &dates)]));
@@ -37,9 +39,8 @@ impl Help {
             found.extend(visits.and_then(|visits| words.if_any("help.since", visits.mentions_since as u32)));
             found.push(words.text(if options.quotes == Quotes::All { "help.attached" } else { "help.withheld" }));
             found.push(words.text("help.caution"));
+            found.extend(words.if_any("help.dismissed", dismissed));
         }
-        let ever = review.posts.iter().filter(|post| post.may_mention_suicide()).count();
-        found.extend(words.if_any("help.dismissed", (ever - findings.mentions.len()) as u32));
 
         let line = |&Line { name, call, text }: &Line| {
             let text = text.map(|number| words.fill("help.text", &[("number", &number)])).unwrap_or_default();
@@ -51,7 +52,7 @@ impl Help {
         Self {
             title: words.symptom(Symptom::Suicidal).to_owned(),
             found,
-            prompts: review.brings_help_forward(findings).then(|| words.text("help.prompts")),
+            prompts: review.brings_help_forward().then(|| words.text("help.prompts")),
             lines: match known {
                 true => words.fill("help.lines", &[("lines", &lines), ("emergency", &emergency)]),
                 false => words.text("help.elsewhere"),

@@ -57,7 +57,7 @@ pub fn first_page(case: Case) -> Option<QuoteList> {
         chosen
     });
     let firsts = by_group.iter().filter(|chosen| !chosen.is_empty()).count();
-    let mut spare = LINES[usize::from(review.brings_help_forward(findings))] - firsts;
+    let mut spare = LINES[usize::from(review.brings_help_forward())] - firsts;
     let mut fitted = Vec::new();
     for (rank, (symptom, index)) in in_turn(by_group.into()).into_iter().enumerate() {
         let lines = if passages(&review.posts[index], symptom).chars().count() > LINE { 2 } else { 1 };
@@ -86,7 +86,8 @@ pub fn by_symptom(case: Case) -> Option<QuoteList> {
 
 /// The passages that mention death or self-harm, where they were asked for. No word in them is ever marked.
 pub fn mentions(Case { review, findings, options, words, .. }: Case) -> QuoteList {
-    let allowed = findings.mentions.iter().filter(|mention| options.quotes.allows(&review.posts[mention.index]));
+    let left_out = review.left_out(options.quotes);
+    let allowed = findings.mentions.iter().filter(|mention| left_out[mention.index].is_none());
     let quotes = allowed.map(|mention| {
         let post = &review.posts[mention.index];
         Quote {

@@ -246,7 +246,8 @@ fn answers<const N: usize>(numbers: [Option<u8>; N]) -> Result<[Option<Answer>; 
 }
 
 impl From<&ReviewedPost> for Post {
-    fn from(ReviewedPost { post, classification, corrections, confirmed, triggers }: &ReviewedPost) -> Self {
+    fn from(reviewed: &ReviewedPost) -> Self {
+        let ReviewedPost { post, classification, corrections, confirmed, triggers, withheld: _ } = reviewed;
         let list = |set: SymptomSet| set.iter().map(Symptom::from).collect();
         let pairs = |all: &[live::Evidence]| all.iter().map(|one| (one.symptom.into(), one.passage.clone())).collect();
         Self {
@@ -299,6 +300,7 @@ impl From<Post> for ReviewedPost {
             corrections: Corrections { dismissed: set(stored.dismissed), added: set(stored.added) },
             confirmed: set(stored.confirmed),
             triggers: stored.triggers.into_iter().map(trigger).collect(),
+            withheld: false,
         }
     }
 }

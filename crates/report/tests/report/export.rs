@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 use tala_core::{
+    Classification,
     Symptom::*,
-    Time,
-    review::{Quotes, Review},
+    Time, Unread,
+    review::{Quotes, ReportOptions, Review},
 };
-use tala_report::export;
+use tala_report::{export, html};
 
 use crate::invented::*;
 
@@ -74,6 +75,49 @@ fn both_leave_out_suicidal_text_unless_asked_and_never_hold_a_name() {
             }
         }
     }
+}
+
+/// The CSV, the JSON and the report.
+fn files(review: &Review, quotes: Quotes) -> [String; 3] {
+    let report = html::report(review, None, &ReportOptions { appendix: true, quotes, ..ReportOptions::default() });
+    [String::from_utf8(csv_bytes(review, quotes)).unwrap(), json_text(review, quotes), report]
+}
+
+#[test]
+fn words_marked_suicidal_once_are_left_out_wherever_they_were_posted() {
+    let mut review = review([1, 2].map(|ago| post("twin words", days_ago(ago), &[Sleep])).into());
+    let has_words = |review: &Review| files(review, Quotes::default()).map(|file| file.contains("twin words"));
+    assert_eq!(has_words(&review), [true; 3]);
+    review.posts[1].corrections.added.insert(Suicidal);
+    assert_eq!(has_words(&review), [false; 3]);
+
+    review.posts.pop();
+    review.posts[0].withheld = true;
+    assert_eq!(has_words(&review), [false; 3]);
+}
+
+#[test]
+fn text_in_a_language_that_was_not_read_is_left_out_unless_all_is_asked_for() {
+    let mut review = review(["unread words", "partly read", "🙂"].map(|text| post(text, days_ago(1), &[Sleep])).into());
+    review.posts[0].classification = Classification::not_read(Unread::Language);
+    review.posts[0].corrections.added.insert(Sadness);
+    review.posts[1].classification.reason = Some(Unread::Language);
+    review.posts[2].classification = Classification::not_read(Unread::NoWords);
+    for file in files(&review, Quotes::default()) {
+        assert!(!file.contains("unread words") && !file.contains("partly read"), "{file}");
+    }
+    assert_eq!(column(&review, "text"), ["", "", "🙂"]);
+    assert!(column(&review, "note")[0].contains("language was not checked"));
+    assert!(files(&review, Quotes::All)[..2].iter().all(|file| file.contains("unread words")));
+}
+
+#[test]
+fn dismissing_a_mention_takes_no_help_away() {
+    let mut review = review(vec![post(SUICIDAL, days_ago(1), &[Suicidal])]);
+    review.posts[0].corrections.dismissed.insert(Suicidal);
+    let [_, json, report] = files(&review, Quotes::default());
+    assert!(json.contains(r#""offer_help":true"#) && report.contains("Make a safety plan together"));
+    assert!(report.contains("1 post was flagged for this, and dismissed") && !report.contains("nothing was found"));
 }
 
 #[test]

@@ -101,6 +101,11 @@ fn help_is_always_there_and_prompts_come_with_a_mention_or_item_9() {
 }
 
 #[test]
+fn the_error_rates_for_death_or_self_harm_are_given_as_the_worst() {
+    assert!(plain(&review(Vec::new())).contains("(barely measured on real Filipino posts), at worst in testing, "));
+}
+
+#[test]
 fn a_users_text_stays_text() {
     let markup = "<img src=x onerror=alert(1)> {n} \u{202e}</style>";
     let mut review = review(vec![post(markup, days_ago(1), &[Sleep]), post(markup, days_ago(2), &[Suicidal])]);
