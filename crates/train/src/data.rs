@@ -91,6 +91,8 @@ fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Resu
     let example = |row: &Row| {
         let first_of =
             |columns: &[&str]| columns.iter().map(|c| row.text(c).trim().to_owned()).find(|cell| !cell.is_empty());
+        let category =
+            |columns: &[&str]| first_of(columns).map_or_else(|| "unknown".into(), |name| name.to_lowercase());
         let weight = match first_of(&["weight"]) {
             Some(_) => row.number("weight").filter(|weight| *weight > 0.0).ok_or("`weight` is not a number above 0")?,
             None => 1.0,
@@ -99,8 +101,8 @@ fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Resu
             id: first_of(&["id"]).unwrap_or_default(),
             text: row.text("text").into_owned(),
             truth: truth(row)?,
-            language: first_of(&["lang", "language"]).unwrap_or_else(|| "unknown".into()),
-            source: first_of(&["source"]).unwrap_or_else(|| "unknown".into()),
+            language: category(&["lang", "language"]),
+            source: category(&["source"]),
             group: first_of(&["group", "author", "text"]).unwrap_or_default(),
             weight,
         })
