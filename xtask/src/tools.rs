@@ -53,11 +53,10 @@ impl Tools {
                 .is_ok_and(|folder| sh.path_exists(folder))
         };
         let conda = self.cache.join("toolchain");
-        if has_wasm() {
-            return Ok(());
-        }
         if !conda.join("lib/rustlib").join(WASM).exists() {
-            if self.has("rustup") && cmd!(sh, "rustup target add {WASM}").run().is_ok() && has_wasm() {
+            // micromamba goes before rustup, because it also brings Trunk and wasm-opt ready built.
+            let add_target = || !self.has("micromamba") && cmd!(sh, "rustup target add {WASM}").run().is_ok();
+            if has_wasm() || (add_target() && has_wasm()) {
                 return Ok(());
             }
             let packages =
