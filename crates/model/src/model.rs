@@ -1,5 +1,7 @@
 //! A model's files, checked and parsed.
 
+use std::borrow::Cow;
+
 use tala_core::messages::MODEL_FILES;
 
 use crate::{Error, Manifest, Ngrams, Probe, Shape, Thresholds, Weights, text::Reader};
@@ -55,14 +57,14 @@ impl Model {
         Reader::new(text(&manifest, VOCABULARY, vocabulary)?, text(&manifest, WORDS, words)?, manifest.shape.positions)
     }
 
-    pub fn from_files(files: ModelFiles<impl AsRef<[u8]>>) -> Result<Self, Error> {
-        let [first, vocabulary, words, weights] = files.each_ref().map(AsRef::as_ref);
-        let manifest = manifest(first)?;
-        let weights = Weights::from_bytes(checked(&manifest, WEIGHTS, weights)?);
-        let mut weights = weights.map_err(|e| Error::damaged(WEIGHTS, e))?;
+    pub fn from_files<'a>(files: ModelFiles<impl Into<Cow<'a, [u8]>>>) -> Result<Self, Error> {
+        let [first, vocabulary, words, weights] = files.map(Into::into);
+        let manifest = manifest(&first)?;
+        checked(&manifest, WEIGHTS, &weights)?;
+        let mut weights = Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?;
         let model = Self {
-            vocabulary: text(&manifest, VOCABULARY, vocabulary)?.to_owned(),
-            words: text(&manifest, WORDS, words)?.to_owned(),
+            vocabulary: text(&manifest, VOCABULARY, &vocabulary)?.to_owned(),
+            words: text(&manifest, WORDS, &words)?.to_owned(),
             hash: manifest.hashes[WEIGHTS].clone(),
             shape: manifest.shape,
             thresholds: manifest.thresholds,

@@ -1,9 +1,12 @@
 //! Named matrices, float or quantized, and their safetensors form.
 
-use std::{borrow::Cow, collections::BTreeMap, ops::Index};
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, ops::Index};
 
-use bytemuck::{cast_slice, pod_collect_to_vec};
-use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorView};
+use bytemuck::{cast_slice, cast_vec, pod_collect_to_vec};
+use safetensors::{
+    Dtype, SafeTensorError, SafeTensors,
+    tensor::{TensorInfo, TensorView},
+};
 
 /// The suffix of the tensor that holds a quantized matrix's scales.
 const SCALES: &str = ".scales";
@@ -90,31 +93,31 @@ impl FromIterator<(String, Matrix)> for Weights {
 
 impl Weights {
     /// Reads the vectors and matrices of a safetensors file that are `f32` or quantized, and passes over the rest.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SafeTensorError> {
-        let file = SafeTensors::deserialize(bytes)?;
+    pub fn from_bytes<'a>(bytes: impl Into<Cow<'a, [u8]>>) -> Result<Self, SafeTensorError> {
+        let (scales, tensors): (BTreeMap<_, _>, _) =
+            take_apart(bytes.into())?.into_iter().partition(|(name, _)| name.ends_with(SCALES));
         let mut weights = Self::default();
-        for (name, tensor) in file.iter().filter(|(name, _)| !name.ends_with(SCALES)) {
-            let (rows, mut columns) = match *tensor.shape() {
+        for (name, (info, data)) in tensors {
+            let (rows, mut columns) = match *info.shape {
                 [columns] => (1, columns),
                 [rows, columns] => (rows, columns),
                 _ => continue,
             };
-            let scales = || match file.tensor(&format!("{name}{SCALES}"))? {
-                scales if scales.dtype() == Dtype::F32 && scales.shape() == [rows] => {
-                    Ok(pod_collect_to_vec(scales.data()))
-                }
-                _ => Err(SafeTensorError::TensorInvalidInfo),
+            let scales = || match scales.get(&format!("{name}{SCALES}")) {
+                Some((info, data)) if info.dtype == Dtype::F32 && info.shape == [rows] => Ok(pod_collect_to_vec(data)),
+                Some(_) => Err(SafeTensorError::TensorInvalidInfo),
+                None => Err(SafeTensorError::TensorNotFound(format!("{name}{SCALES}"))),
             };
-            let values = match tensor.dtype() {
-                Dtype::F32 => Values::Float(pod_collect_to_vec(tensor.data())),
-                Dtype::I8 => Values::Int8 { levels: cast_slice(tensor.data()).to_vec(), scales: scales()? },
+            let values = match info.dtype {
+                Dtype::F32 => Values::Float(pod_collect_to_vec(&data)),
+                Dtype::I8 => Values::Int8 { levels: cast_vec(data), scales: scales()? },
                 Dtype::U8 => {
                     columns *= 2;
-                    Values::Int4 { levels: tensor.data().to_vec(), scales: scales()? }
+                    Values::Int4 { levels: data, scales: scales()? }
                 }
                 _ => continue,
             };
-            weights.0.insert(name.to_owned(), Matrix { rows, columns, values });
+            weights.0.insert(name, Matrix { rows, columns, values });
         }
         Ok(weights)
     }
@@ -142,4 +145,23 @@ impl Weights {
         let metadata = metadata.map(|(key, value)| [(key.to_owned(), value)].into());
         safetensors::serialize(views, metadata).expect("the header is far below the format's limit")
     }
+}
+
+/// Each tensor with its bytes. A wasm heap never shrinks, so an owned file is given up from its end as it is read, and
+/// the weights are never there twice.
+fn take_apart(mut file: Cow<[u8]>) -> Result<BTreeMap<String, (TensorInfo, Vec<u8>)>, SafeTensorError> {
+    let (_, header) = SafeTensors::read_metadata(&file)?;
+    let data = file.len() - header.data_len();
+    let mut tensors = Vec::from_iter(header.tensors());
+    tensors.sort_unstable_by_key(|(_, info)| Reverse(info.data_offsets));
+    let take = |(name, info): (String, &TensorInfo)| {
+        let (start, end) = info.data_offsets;
+        let bytes = file[data + start..data + end].to_vec();
+        if let Cow::Owned(file) = &mut file {
+            file.truncate(data + start);
+            file.shrink_to_fit();
+        }
+        (name, (info.clone(), bytes))
+    };
+    Ok(tensors.into_iter().map(take).collect())
 }

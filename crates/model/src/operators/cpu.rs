@@ -1,5 +1,7 @@
 //! The operators on burn's CPU back end, through the int8 kernels of `tala-kernels`.
 
+use std::sync::Arc;
+
 use burn::{
     Tensor,
     backend::{Flex, flex::FlexTensor},
@@ -12,6 +14,12 @@ use crate::{Batch, Matrix, Values, Weights, names};
 
 #[derive(Clone, Copy)]
 pub struct Cpu;
+
+/// The token table is used as it is stored, so the network shares it and makes no copy.
+pub struct Stored {
+    tokens: Arc<Matrix>,
+    rest: Weights,
+}
 
 /// Every tensor here is one that these operators made, so it is a whole, contiguous buffer.
 fn buffer(x: Tensor<2>) -> FlexTensor {
@@ -30,8 +38,8 @@ fn gather(table: &Matrix, rows: impl Iterator<Item = usize>, count: usize) -> Te
 }
 
 impl Operators for Cpu {
-    type Weights = Weights;
-    type Embedding = (Matrix, Matrix);
+    type Weights = Stored;
+    type Embedding = (Arc<Matrix>, Matrix);
     type Linear = Linear;
     type Norm = Norm;
     type Head = (Vec<f32>, Vec<f32>);
@@ -40,27 +48,28 @@ impl Operators for Cpu {
     /// Few enough for the activations to stay in a core's own cache.
     const BATCH_TOKENS: usize = 192;
 
-    fn prepare(&self, weights: Weights) -> Weights {
-        weights
+    fn prepare(&self, mut weights: Weights) -> Stored {
+        let tokens = weights.0.remove(names::TOKENS).expect("the weights fit their shape");
+        Stored { tokens: tokens.into(), rest: weights }
     }
 
-    fn load_embedding(&self, weights: &Weights) -> Self::Embedding {
-        (weights[names::TOKENS].clone(), weights[names::POSITIONS].clone())
+    fn load_embedding(&self, weights: &Stored) -> Self::Embedding {
+        (weights.tokens.clone(), weights.rest[names::POSITIONS].clone())
     }
 
-    fn load_linear(&self, weights: &Weights, name: &str) -> Linear {
-        let (weight, bias) = pair(|name| &weights[name], name, "weight");
+    fn load_linear(&self, weights: &Stored, name: &str) -> Linear {
+        let (weight, bias) = pair(|name| &weights.rest[name], name, "weight");
         let Values::Int8 { levels, scales } = &weight.values else { panic!("{name} is not quantized") };
         Linear::new(levels, scales.clone(), bias.floats().into_owned())
     }
 
-    fn load_norm(&self, weights: &Weights, name: &str, epsilon: f32) -> Norm {
-        let (gain, bias) = pair(|name| &weights[name], name, "gain");
+    fn load_norm(&self, weights: &Stored, name: &str, epsilon: f32) -> Norm {
+        let (gain, bias) = pair(|name| &weights.rest[name], name, "gain");
         Norm { gain: gain.floats().into_owned(), bias: bias.floats().into_owned(), epsilon }
     }
 
-    fn load_head(&self, weights: &Weights) -> Self::Head {
-        let (weight, bias) = pair(|name| &weights[name], names::HEAD, "weight");
+    fn load_head(&self, weights: &Stored) -> Self::Head {
+        let (weight, bias) = pair(|name| &weights.rest[name], names::HEAD, "weight");
         (weight.floats().into_owned(), bias.floats().into_owned())
     }
 
