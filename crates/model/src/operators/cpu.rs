@@ -1,6 +1,6 @@
 //! The operators on burn's CPU back end, through the int8 kernels of `tala-kernels`.
 
-use std::sync::Arc;
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use burn::{
     Tensor,
@@ -15,10 +15,26 @@ use crate::{Batch, Matrix, Values, Weights, names};
 #[derive(Clone, Copy)]
 pub struct Cpu;
 
-/// The token table is used as it is stored, so the network shares it and makes no copy.
+/// A wasm heap never shrinks, so no large matrix is ever held twice: it leaves `rest` as it is packed.
 pub struct Stored {
     tokens: Arc<Matrix>,
-    rest: Weights,
+    rest: RefCell<Weights>,
+    packed: RefCell<HashMap<String, Arc<Linear>>>,
+}
+
+impl Stored {
+    fn floats(&self, name: &str, first: &str) -> (Vec<f32>, Vec<f32>) {
+        let rest = self.rest.borrow();
+        let (first, bias) = pair(|name| &rest[name], name, first);
+        (first.floats().into_owned(), bias.floats().into_owned())
+    }
+
+    fn pack(&self, name: &str) -> Linear {
+        let mut rest = self.rest.borrow_mut();
+        let weight = rest.0.remove(&format!("{name}.weight")).map(|weight| weight.values);
+        let Some(Values::Int8 { levels, scales }) = weight else { panic!("{name} is not quantized") };
+        Linear::new(&levels, scales, rest[&format!("{name}.bias")].floats().into_owned())
+    }
 }
 
 /// Every tensor here is one that these operators made, so it is a whole, contiguous buffer.
@@ -40,7 +56,7 @@ fn gather(table: &Matrix, rows: impl Iterator<Item = usize>, count: usize) -> Te
 impl Operators for Cpu {
     type Weights = Stored;
     type Embedding = (Arc<Matrix>, Matrix);
-    type Linear = Linear;
+    type Linear = Arc<Linear>;
     type Norm = Norm;
     type Head = (Vec<f32>, Vec<f32>);
     type Layout = Batch;
@@ -50,27 +66,24 @@ impl Operators for Cpu {
 
     fn prepare(&self, mut weights: Weights) -> Stored {
         let tokens = weights.0.remove(names::TOKENS).expect("the weights fit their shape");
-        Stored { tokens: tokens.into(), rest: weights }
+        Stored { tokens: tokens.into(), rest: weights.into(), packed: RefCell::default() }
     }
 
     fn load_embedding(&self, weights: &Stored) -> Self::Embedding {
-        (weights.tokens.clone(), weights.rest[names::POSITIONS].clone())
+        (weights.tokens.clone(), weights.rest.borrow()[names::POSITIONS].clone())
     }
 
-    fn load_linear(&self, weights: &Stored, name: &str) -> Linear {
-        let (weight, bias) = pair(|name| &weights.rest[name], name, "weight");
-        let Values::Int8 { levels, scales } = &weight.values else { panic!("{name} is not quantized") };
-        Linear::new(levels, scales.clone(), bias.floats().into_owned())
+    fn load_linear(&self, weights: &Stored, name: &str) -> Self::Linear {
+        weights.packed.borrow_mut().entry(name.into()).or_insert_with(|| weights.pack(name).into()).clone()
     }
 
     fn load_norm(&self, weights: &Stored, name: &str, epsilon: f32) -> Norm {
-        let (gain, bias) = pair(|name| &weights.rest[name], name, "gain");
-        Norm { gain: gain.floats().into_owned(), bias: bias.floats().into_owned(), epsilon }
+        let (gain, bias) = weights.floats(name, "gain");
+        Norm { gain, bias, epsilon }
     }
 
     fn load_head(&self, weights: &Stored) -> Self::Head {
-        let (weight, bias) = pair(|name| &weights.rest[name], names::HEAD, "weight");
-        (weight.floats().into_owned(), bias.floats().into_owned())
+        weights.floats(names::HEAD, "weight")
     }
 
     fn lay_out(&self, batch: &Batch) -> Batch {
@@ -83,7 +96,7 @@ impl Operators for Cpu {
         self.add_and_norm(tokens, gather(positions, batch.positions(), count), norm)
     }
 
-    fn linear(&self, x: Tensor<2>, linear: &Linear, activation: Activation) -> Tensor<2> {
+    fn linear(&self, x: Tensor<2>, linear: &Self::Linear, activation: Activation) -> Tensor<2> {
         let [rows, _] = x.dims();
         tensor(linear.apply(buffer(x).storage(), activation), rows)
     }
