@@ -8,6 +8,7 @@ use std::{
 use tala_train::{
     data,
     evaluate::{self, Report},
+    runner,
 };
 
 use crate::model;
@@ -34,7 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let scored = runner.score(&examples)?;
     let results = match args.cross_validate {
         true => evaluate::classify_cross_validated(&examples, &scored, &examples, &scored),
-        false => evaluate::classify(&examples, &scored, runner.thresholds()),
+        false => runner::classify(&examples, &scored, runner.thresholds()),
     };
     let report = Report::new(&examples, &results);
     let text = if args.json { serde_json::to_string(&report)? + "\n" } else { report.to_string() };

@@ -13,7 +13,8 @@ const SHIPPED: ModelFiles<&[u8]> = [
     include_bytes!("../../../models/words.txt"),
     include_bytes!("../../../models/symptoms.safetensors"),
 ];
-/// Empty in a build without those weights.
+/// These two are empty in a build without those weights.
+const SHIPPED_SECOND_LOOK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/second-look.safetensors"));
 const SHIPPED_PATTERN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/pattern.safetensors"));
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ impl Choice {
     pub fn model(&self) -> anyhow::Result<Model> {
         Ok(match &self.model {
             Some(folder) => read_model(folder)?,
-            None => Model::from_files(SHIPPED)?,
+            None => Model::from_files(SHIPPED)?.with_second_weights(SHIPPED_SECOND_LOOK)?,
         })
     }
 

@@ -13,6 +13,6 @@ mod product;
 
 pub use attention::attend;
 pub use lanes::{LANES, dot};
-pub use linear::{Activation, Linear};
+pub use linear::{Activation, Linear, round_rows};
 pub use math::{gelu_backward, gelu_in_place};
 pub use norm::Norm;

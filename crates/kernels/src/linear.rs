@@ -80,6 +80,24 @@ impl Linear {
     }
 }
 
+/// Weights as [`Linear::new`] takes them: each row as levels from −127 to 127, and its scale.
+pub fn round_rows(weights: &[f32], columns: usize) -> (Vec<i8>, Vec<f32>) {
+    let (mut levels, mut scales) = (vec![0; weights.len()], vec![0.0; weights.len() / columns]);
+    vectorized!({
+        let rows = weights.chunks_exact(columns).zip(levels.chunks_exact_mut(columns));
+        for ((row, levels), scale) in rows.zip(&mut scales) {
+            // Magnitudes order as their bits do, and the compiler vectorizes a maximum of integers.
+            let peak = row.iter().fold(1e-20f32.to_bits(), |peak, weight| peak.max(weight.abs().to_bits()));
+            *scale = f32::from_bits(peak) / TOP_LEVEL;
+            let per_step = scale.recip();
+            for (level, weight) in levels.iter_mut().zip(row) {
+                *level = (weight * per_step + ROUND).to_bits() as i8;
+            }
+        }
+    });
+    (levels, scales)
+}
+
 #[inline(always)]
 fn quantize(row: &[f32], levels: &mut [Level]) -> Range {
     let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);

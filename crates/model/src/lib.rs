@@ -2,12 +2,14 @@
 
 mod decision;
 mod error;
+mod look;
 mod manifest;
 mod model;
 mod network;
 mod ngrams;
 pub mod operators;
 mod screener;
+mod second_look;
 pub mod text;
 pub mod timeline;
 mod weights;
@@ -19,4 +21,5 @@ pub use model::{Model, ModelFiles};
 pub use network::{Batch, Network, Output, Role, Shape, names};
 pub use ngrams::Ngrams;
 pub use screener::{Encoded, Screener};
+pub use second_look::SecondLook;
 pub use weights::{Matrix, Values, Weights};

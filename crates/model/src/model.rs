@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use tala_core::messages::MODEL_FILES;
 
-use crate::{Error, Manifest, Ngrams, Probe, Shape, Thresholds, Weights, text::Reader};
+use crate::{Error, Manifest, Ngrams, Probe, SecondLook, Shape, Thresholds, Weights, manifest, text::Reader};
 
 const MANIFEST: &str = MODEL_FILES[0];
 const VOCABULARY: &str = MODEL_FILES[1];
@@ -28,9 +28,12 @@ pub struct Model {
     pub ngrams: Option<Ngrams>,
     /// Of the weights file that it was read from, which the pattern's weights name. Empty if it was never a file.
     pub hash: String,
+    pub second_look: Option<SecondLook>,
+    /// In a file of their own, which a browser fetches only when a passage needs them.
+    pub second_weights: Option<Weights>,
 }
 
-fn manifest(bytes: &[u8]) -> Result<Manifest, Error> {
+fn parse(bytes: &[u8]) -> Result<Manifest, Error> {
     let manifest: Manifest = serde_json::from_slice(bytes).map_err(|e| Error::damaged(MANIFEST, e))?;
     match manifest.format {
         Manifest::FORMAT => Ok(manifest),
@@ -38,30 +41,23 @@ fn manifest(bytes: &[u8]) -> Result<Manifest, Error> {
     }
 }
 
-fn checked<'a>(manifest: &Manifest, name: &'static str, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
-    match manifest.hashes.get(name) == Some(&Manifest::hash(bytes)) {
-        true => Ok(bytes),
-        false => Err(Error::damaged(name, "its hash is not the one in the manifest")),
-    }
-}
-
 fn text<'a>(manifest: &Manifest, name: &'static str, bytes: &'a [u8]) -> Result<&'a str, Error> {
-    str::from_utf8(checked(manifest, name, bytes)?).map_err(|e| Error::damaged(name, e))
+    manifest::check(name, bytes, manifest.hashes.get(name))?;
+    str::from_utf8(bytes).map_err(|e| Error::damaged(name, e))
 }
 
 impl Model {
     /// From the files before the weights, so that it can be built while they download.
     pub fn reader_from_files(files: [impl AsRef<[u8]>; 3]) -> Result<Reader, Error> {
         let [first, vocabulary, words] = files.each_ref().map(AsRef::as_ref);
-        let manifest = manifest(first)?;
+        let manifest = parse(first)?;
         Reader::new(text(&manifest, VOCABULARY, vocabulary)?, text(&manifest, WORDS, words)?, manifest.shape.positions)
     }
 
     pub fn from_files<'a>(files: ModelFiles<impl Into<Cow<'a, [u8]>>>) -> Result<Self, Error> {
         let [first, vocabulary, words, weights] = files.map(Into::into);
-        let manifest = manifest(&first)?;
-        checked(&manifest, WEIGHTS, &weights)?;
-        let mut weights = Weights::from_bytes(weights).map_err(|e| Error::damaged(WEIGHTS, e))?;
+        let manifest = parse(&first)?;
+        let mut weights = manifest::weights(WEIGHTS, weights, manifest.hashes.get(WEIGHTS), &manifest.shape)?;
         let model = Self {
             vocabulary: text(&manifest, VOCABULARY, &vocabulary)?.to_owned(),
             words: text(&manifest, WORDS, &words)?.to_owned(),
@@ -71,15 +67,24 @@ impl Model {
             probe: manifest.probe,
             ngrams: Ngrams::take(&mut weights),
             weights,
+            second_look: manifest.second_look,
+            second_weights: None,
         };
-        model.shape.check()?;
         if model.vocabulary.lines().count() != model.shape.vocabulary {
             return Err(Error::damaged(VOCABULARY, "it does not fit the token table"));
         }
-        match model.shape.misfit(&model.weights, false) {
-            Some(name) => Err(Error::damaged(WEIGHTS, format!("{name} does not fit the manifest's shape"))),
-            None => Ok(model),
+        let reads = |shape: &Shape| (shape.vocabulary, shape.positions);
+        if model.second_look.as_ref().is_some_and(|second| reads(&second.shape) != reads(&model.shape)) {
+            return Err(Error::damaged(MANIFEST, "the second look does not read the first one's tokens"));
         }
+        Ok(model)
+    }
+
+    /// Adds the second look's weights, if the manifest names any. `file` is the contents of
+    /// [`tala_core::messages::SECOND_LOOK_FILE`].
+    pub fn with_second_weights<'a>(self, file: impl Into<Cow<'a, [u8]>>) -> Result<Self, Error> {
+        let second_weights = self.second_look.as_ref().map(|second| second.weights(file)).transpose()?;
+        Ok(Self { second_weights, ..self })
     }
 
     pub fn to_files(&self) -> ModelFiles<Vec<u8>> {
@@ -96,6 +101,7 @@ impl Model {
             thresholds: self.thresholds,
             probe: self.probe.clone(),
             hashes: hashes.map(|(name, bytes)| (name.to_owned(), Manifest::hash(bytes))).collect(),
+            second_look: self.second_look.clone(),
         };
         files[0] = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
         files[0].push(b'\n');

@@ -1,15 +1,18 @@
 //! The pipeline that the page, the JavaScript module and the command line share.
 
-use burn::Tensor;
+use std::{borrow::Cow, sync::OnceLock};
+
 use tala_core::{Classification, Written};
 
 use crate::{
-    Batch, Error, Model, Network, Ngrams, Probe, Scored, ScoredPassage, Scores, Thresholds,
+    Error, Model, Ngrams, Scored, ScoredPassage, Scores, SecondLook, Thresholds, Weights,
+    look::{Logits, Look},
     operators::Operators,
+    second_look,
     text::{Passage, Reader, Reading},
 };
 
-/// A post as the pattern reads it.
+/// A post as the pattern reads it, which is by the first look alone.
 pub struct Encoded {
     /// The mean of its passages' embeddings.
     pub embedding: Vec<f32>,
@@ -19,51 +22,75 @@ pub struct Encoded {
 }
 
 pub struct Screener<O: Operators> {
+    operators: O,
     reader: Reader,
-    network: Network<O>,
+    first: Look<O>,
+    /// With its network, once the weights have come.
+    second: Option<(SecondLook, OnceLock<Look<O>>)>,
     ngrams: Option<Ngrams>,
-    probe: Probe,
     pub thresholds: Thresholds,
 }
 
-impl<O: Operators> Screener<O> {
+impl<O: Operators + Clone> Screener<O> {
     pub fn new(model: Model, operators: O) -> Result<Self, Error> {
         Self::with_reader(model.reader()?, model, operators)
     }
 
     /// `reader` is the model's own, built ahead.
     pub fn with_reader(reader: Reader, model: Model, operators: O) -> Result<Self, Error> {
-        if O::NEEDS_QUANTIZED && !model.is_quantized() {
-            return Err(Error::Unsupported("its weights are not quantized".into()));
+        let screener = Self {
+            first: Look::new(operators.clone(), &model.shape, model.weights, model.probe)?,
+            second: model.second_look.map(|second| (second, OnceLock::new())),
+            ngrams: model.ngrams,
+            thresholds: model.thresholds,
+            operators,
+            reader,
+        };
+        if let Some(weights) = model.second_weights {
+            screener.seat_second_look(|_| Ok(weights))?;
         }
-
-        let weights = operators.prepare(model.weights);
-        let network = Network::new(operators, &model.shape, &weights);
-        Ok(Self { reader, network, ngrams: model.ngrams, probe: model.probe, thresholds: model.thresholds })
+        Ok(screener)
     }
 
+    /// Takes the contents of [`tala_core::messages::SECOND_LOOK_FILE`], for a model that was read without it.
+    pub async fn load_second_look<'a>(&self, file: impl Into<Cow<'a, [u8]>>) -> Result<(), Error> {
+        self.seat_second_look(|second| second.weights(file))?.warm_up().await
+    }
+
+    fn seat_second_look(&self, weights: impl FnOnce(&SecondLook) -> Result<Weights, Error>) -> Result<&Look<O>, Error> {
+        let (second, seat) = self.second.as_ref().ok_or_else(|| Error::Unsupported("it has no second look".into()))?;
+        if let Some(look) = seat.get() {
+            return Ok(look);
+        }
+        let look = Look::new(self.operators.clone(), &second.shape, weights(second)?, second.probe.clone())?;
+        Ok(seat.get_or_init(|| look))
+    }
+}
+
+impl<O: Operators> Screener<O> {
     /// On a device that can answer wrongly, compiles the shaders and asks the known question.
     pub async fn warm_up(&self) -> Result<(), Error> {
-        self.logits(O::NEEDS_PROBE.then_some(&self.probe.tokens[..]).into_iter(), None).await.map(drop)
+        self.first.warm_up().await
     }
 
-    pub async fn classify(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Classification>, Error> {
-        let scored = self.score(texts).await?;
-        Ok(scored.iter().zip(texts).map(|(scored, text)| scored.classify(text.as_ref(), &self.thresholds)).collect())
+    /// None for a post that needs the second look, until that is loaded.
+    pub async fn classify(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Option<Classification>>, Error> {
+        let scored = self.score(texts).await?.into_iter().zip(texts);
+        Ok(scored.map(|(scored, text)| Some(scored?.classify(text.as_ref(), &self.thresholds))).collect())
     }
 
-    pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Scored>, Error> {
+    /// None for a post that needs the second look, until that is loaded.
+    pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Option<Scored>>, Error> {
         let readings = texts.iter().map(|text| self.reader.read(text.as_ref())).collect::<Result<Vec<_>, _>>()?;
-        let passages = readings.iter().flat_map(|reading| &reading.passages).map(|passage| &passage.tokens[..]);
-        let mut logits = self.logits(passages, None).await?.into_iter();
+        let passages: Vec<_> = readings.iter().flat_map(|reading| &reading.passages).collect();
+        let first = self.first_logits(&passages, None).await?;
+        let mut logits = self.reread(&passages, first).await?.into_iter();
         let scored = |Reading { passages, unread, language }| {
-            let passages = passages.into_iter().zip(logits.by_ref()).map(|(passage, logits)| ScoredPassage {
-                scores: self.scores(&passage, logits),
-                span: passage.span,
-                foreign: passage.foreign,
-                alarm: passage.alarm,
+            let own: Vec<_> = logits.by_ref().take(passages.len()).collect();
+            let passages = passages.into_iter().zip(own).map(|(Passage { span, foreign, alarm, .. }, logits)| {
+                Some(ScoredPassage { scores: Scores::from_logits(logits?), span, foreign, alarm })
             });
-            Scored { passages: passages.collect(), unread, language }
+            Some(Scored { passages: passages.collect::<Option<_>>()?, unread, language })
         };
         Ok(readings.into_iter().map(scored).collect())
     }
@@ -74,72 +101,48 @@ impl<O: Operators> Screener<O> {
         for Reading { passages, unread, .. } in &mut readings {
             passages.retain(|passage| unread.is_none() && !passage.foreign);
         }
-        let passages = readings.iter().flat_map(|reading| &reading.passages).map(|passage| &passage.tokens[..]);
+        let passages: Vec<_> = readings.iter().flat_map(|reading| &reading.passages).collect();
         let mut embeddings = Vec::new();
-        let logits = self.logits(passages, Some(&mut embeddings)).await?;
+        let logits = self.first_logits(&passages, Some(&mut embeddings)).await?;
         let mut outputs = embeddings.iter().zip(logits);
         let encoded = |Reading { passages, language, .. }: &Reading| {
             let own: Vec<_> = outputs.by_ref().take(passages.len()).collect();
             let mean = |at| own.iter().map(|(embedding, _)| embedding[at]).sum::<f32>() / own.len() as f32;
             Some(Encoded {
                 embedding: (0..own.first()?.0.len()).map(mean).collect(),
-                scores: passages
-                    .iter()
-                    .zip(&own)
-                    .map(|(passage, &(_, logits))| self.scores(passage, logits))
-                    .reduce(Scores::max)?,
+                scores: own.iter().map(|&(_, logits)| Scores::from_logits(logits)).reduce(Scores::max)?,
                 language: *language,
             })
         };
         Ok(readings.iter().map(encoded).collect())
     }
 
-    fn scores(&self, passage: &Passage, mut logits: [f32; Scores::COUNT]) -> Scores {
-        if let Some(ngrams) = &self.ngrams {
-            ngrams.blend(&passage.normal, &mut logits);
-        }
-        Scores::from_logits(logits)
-    }
-
-    /// Starts every batch before it waits for the first, so that a GPU is never idle. Each passage's embedding goes to
-    /// `embeddings`, and without that stays on the device.
-    async fn logits(
+    /// The small network's, blended with the n-grams'.
+    async fn first_logits(
         &self,
-        passages: impl Iterator<Item = &[u32]>,
-        mut embeddings: Option<&mut Vec<Vec<f32>>>,
-    ) -> Result<Vec<[f32; Scores::COUNT]>, Error> {
-        let mut passages = passages.peekable();
-        let mut started = Vec::new();
-        while passages.peek().is_some() {
-            let mut tokens = 0;
-            let fitting = std::iter::from_fn(|| {
-                passages.next_if(|passage| {
-                    tokens += passage.len();
-                    tokens <= O::BATCH_TOKENS.max(passage.len())
-                })
-            });
-            let probe = O::NEEDS_PROBE.then_some(&self.probe.tokens[..]);
-            let output = self.network.forward(&fitting.chain(probe).collect::<Batch>());
-            started.push((output.logits, embeddings.is_some().then_some(output.embeddings)));
+        passages: &[&Passage],
+        embeddings: Option<&mut Vec<Vec<f32>>>,
+    ) -> Result<Vec<Logits>, Error> {
+        let mut all = self.first.logits(passages.iter().map(|passage| &passage.tokens[..]), embeddings).await?;
+        if let Some(ngrams) = &self.ngrams {
+            passages.iter().zip(&mut all).for_each(|(passage, logits)| ngrams.blend(&passage.normal, logits));
         }
-        let mut all = Vec::new();
-        for (logits, pooled) in started {
-            all.extend(read(logits).await?.as_chunks().0);
-            if O::NEEDS_PROBE && !all.pop().is_some_and(|logits: [f32; Scores::COUNT]| self.probe.agrees(&logits)) {
-                return Err(Error::WrongAnswer);
-            }
-            if let Some((embeddings, pooled)) = embeddings.as_deref_mut().zip(pooled) {
-                let [_, width] = pooled.dims();
-                embeddings.extend(read(pooled).await?.chunks_exact(width).map(<[f32]>::to_vec));
-                // The probe's comes last.
-                embeddings.truncate(all.len());
-            }
-        }
-        if all.as_flattened().iter().all(|logit| logit.is_finite()) { Ok(all) } else { Err(Error::WrongAnswer) }
+        Ok(all)
     }
-}
 
-pub(crate) async fn read(tensor: Tensor<2>) -> Result<Vec<f32>, Error> {
-    let data = tensor.into_data_async().await.map_err(|error| Error::Device(error.to_string()))?;
-    data.try_into_vec().map_err(|error| Error::Device(error.to_string()))
+    /// Gives the second look its say. None for a passage that it should have read, and could not.
+    async fn reread(&self, passages: &[&Passage], first: Vec<Logits>) -> Result<Vec<Option<Logits>>, Error> {
+        let Some((_, seat)) = &self.second else { return Ok(first.into_iter().map(Some).collect()) };
+        let doubtful = passages.iter().zip(&first).filter(|(_, first)| second_look::is_needed(first));
+        let mut second = match seat.get() {
+            Some(look) => look.logits(doubtful.map(|(passage, _)| &passage.tokens[..]), None).await?,
+            None => Vec::new(),
+        }
+        .into_iter();
+        let settle = |first: &Logits| match second_look::is_needed(first) {
+            true => second.next().map(|second| second_look::blend(first, &second)),
+            false => Some(*first),
+        };
+        Ok(first.iter().map(settle).collect())
+    }
 }

@@ -12,7 +12,7 @@ use crate::{
     Error, Recipe,
     data::Example,
     evaluate::{self, Report, Slice},
-    runner::Runner,
+    runner::{self, Runner},
 };
 
 /// A file with more sources than this is reported by language only.
@@ -43,7 +43,7 @@ impl Facts<'_> {
         for (path, examples) in self.recipe.report.iter().zip(self.reports) {
             let refit = 2 * examples.iter().filter(|example| tuned_on.contains(&example.text)).count() > examples.len();
             let scored = quantized.score(examples)?;
-            let shipped = evaluate::classify(examples, &scored, quantized.thresholds());
+            let shipped = runner::classify(examples, &scored, quantized.thresholds());
             let note = if refit {
                 "These posts set the thresholds, so the tables are cross-validated by author.\n\n"
             } else {

@@ -62,6 +62,18 @@ pub fn unlabelled(paths: &[PathBuf]) -> Result<Vec<Example>, Error> {
     examples(paths, |_| Ok(Truth::Unknown))
 }
 
+/// Gives each example the label that a table of `id` and `symptoms` has for it, in place of any that it had.
+pub fn relabel(examples: &mut [Example], path: &Path) -> Result<(), Error> {
+    let labels: HashMap<_, _> =
+        read(path, &["id", "symptoms"], |row| Ok((row.text("id").trim().to_owned(), truth(row)?)))?;
+    let named = examples.iter_mut().filter(|example| !example.id.is_empty());
+    let relabelled = named.filter_map(|example| labels.get(&example.id).map(|label| example.truth = label.clone()));
+    match relabelled.count() {
+        0 => Err("no `id` in it is that of an example").in_file(path),
+        _ => Ok(()),
+    }
+}
+
 /// A table with `id`, `any`, and a column for each symptom.
 pub fn teacher_scores(path: &Path) -> Result<HashMap<String, Scores>, Error> {
     let columns: Vec<_> = ["id", "any"].into_iter().chain(Symptom::ALL.map(Symptom::name)).collect();

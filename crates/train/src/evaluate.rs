@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::Serialize;
 use tala_core::{Classification, Group, Status, Symptom};
-use tala_model::{Manifest, Scored, Thresholds};
+use tala_model::{Manifest, Scored};
 
 use crate::{
     data::{Example, Truth},
@@ -13,11 +13,6 @@ use crate::{
 };
 
 const FOLDS: u64 = 5;
-
-/// Flags every example under `thresholds`.
-pub fn classify(examples: &[Example], scored: &[Scored], thresholds: &Thresholds) -> Vec<Classification> {
-    examples.iter().zip(scored).map(|(example, scored)| scored.classify(&example.text, thresholds)).collect()
-}
 
 /// Flags each example under thresholds fitted on `tune` without its author: the honest figure for data that set them.
 pub fn classify_cross_validated(

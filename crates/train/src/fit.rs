@@ -19,7 +19,7 @@ use tala_model::{
     operators::{Operators, Plain, Tensors},
 };
 
-use crate::{Error, error::InFile, gelu::gelu, lessons::Step, progress, quantize};
+use crate::{Error, error::InFile, gelu::gelu, lessons::Step, product::product, progress, quantize};
 
 /// Stage 1's loss counts this many times each symptom's.
 const STAGE_ONE_WEIGHT: f32 = 3.0;
@@ -93,7 +93,7 @@ impl Run<'_> {
             let mask = Tensor::from_data(TensorData::new::<f32, _>(mask, x.dims()), &x.device());
             x * mask
         };
-        Plain { device: self.device.clone().autodiff(), gelu, dropout: Arc::new(dropout) }
+        Plain { device: self.device.clone().autodiff(), gelu, product, dropout: Arc::new(dropout) }
     }
 
     fn checkpoint(&self, start: &Weights) -> PathBuf {

@@ -29,7 +29,8 @@ impl Backward<Flex, 1> for Gelu {
 }
 
 /// The tensor as a buffer of exactly its values, in order.
-fn whole(tensor: FlexTensor) -> FlexTensor {
+pub(crate) fn whole(tensor: FlexTensor) -> FlexTensor {
+    let tensor = if tensor.is_contiguous() { tensor } else { tensor.to_contiguous() };
     let exact = tensor.as_slice::<f32>().is_some_and(|values| values.len() == tensor.storage::<f32>().len());
     if exact { tensor } else { FlexTensor::from_data(tensor.into_data()) }
 }

@@ -10,8 +10,9 @@ use crate::{Error, augment::retype, data::Example};
 
 /// Labels are fallible, so one that no teacher tempers is kept within these.
 const LONE_LABEL: (f32, f32) = (0.01, 0.92);
-/// Most unlabelled text is plainly free of symptoms and teaches little. An epoch takes this share of it.
-const SHARE_OF_EASY: f32 = 0.5;
+/// Against a teacher's score for the same text.
+const LABELS_SAY: f32 = 0.7;
+/// Most unlabelled text scores under this. It is plainly free of symptoms, and teaches little.
 const EASY_BELOW: f32 = 0.08;
 const SHARE_RETYPED: f32 = 0.5;
 /// Passages often hold two sentences, and data sets one. This share of texts is joined to another.
@@ -21,20 +22,21 @@ const MOST_JOINED_BYTES: usize = 200;
 pub struct Lesson<'a> {
     pub text: &'a str,
     pub target: Scores,
-    /// The chance of being in an epoch.
-    share: f32,
+    easy: bool,
 }
 
 impl<'a> Lesson<'a> {
-    /// Aims at the label, the teacher's scores or the mean of both. None if the example has neither.
+    /// Aims at the label, the teacher's scores or between the two. None if the example has neither.
     fn new(example: &'a Example, teacher: Option<Scores>) -> Option<Self> {
-        let (target, share) = match (example.label(), teacher) {
-            (Some(label), Some(teacher)) => (Scores(std::array::from_fn(|i| (label.0[i] + teacher.0[i]) / 2.0)), 1.0),
-            (Some(label), None) => (Scores(label.0.map(|value| value.clamp(LONE_LABEL.0, LONE_LABEL.1))), 1.0),
-            (None, Some(teacher)) => (teacher, if teacher.any() < EASY_BELOW { SHARE_OF_EASY } else { 1.0 }),
-            (None, None) => return None,
+        let label = example.label();
+        let target = match (label, teacher) {
+            (Some(label), Some(teacher)) => {
+                Scores(std::array::from_fn(|i| teacher.0[i] + LABELS_SAY * (label.0[i] - teacher.0[i])))
+            }
+            (Some(label), None) => Scores(label.0.map(|value| value.clamp(LONE_LABEL.0, LONE_LABEL.1))),
+            (None, teacher) => teacher?,
         };
-        Some(Self { text: &example.text, target, share })
+        Some(Self { text: &example.text, target, easy: label.is_none() && target.any() < EASY_BELOW })
     }
 }
 
@@ -51,6 +53,9 @@ pub struct Step {
 pub struct Plan {
     pub epochs: usize,
     pub batch_size: usize,
+    pub learning_rate: f64,
+    /// An epoch takes this share of the unlabelled text that is plainly free of symptoms.
+    pub share_of_easy: f32,
     pub seed: u64,
 }
 
@@ -59,7 +64,8 @@ pub fn steps(lessons: &[Lesson], plan: &Plan, tokenizer: &Tokenizer, most_tokens
     let mut rng = Rng::with_seed(plan.seed);
     let mut steps = Vec::new();
     for _ in 0..plan.epochs {
-        let mut chosen: Vec<_> = lessons.iter().filter(|lesson| rng.f32() < lesson.share).collect();
+        let mut chosen: Vec<_> =
+            lessons.iter().filter(|lesson| !lesson.easy || rng.f32() < plan.share_of_easy).collect();
         rng.shuffle(&mut chosen);
         let mut rows = Vec::new();
         while let Some(lesson) = chosen.pop() {

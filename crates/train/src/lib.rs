@@ -12,6 +12,8 @@ mod hub;
 mod lessons;
 pub mod metrics;
 mod ngrams;
+mod options;
+mod product;
 pub mod progress;
 pub mod quantize;
 mod recipe;
@@ -21,4 +23,4 @@ pub mod timeline;
 mod vocabulary;
 
 pub use error::Error;
-pub use recipe::Recipe;
+pub use options::Recipe;

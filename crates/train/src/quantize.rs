@@ -21,12 +21,7 @@ fn peak(row: &[f32]) -> f32 {
 }
 
 pub fn int8(matrix: &Matrix) -> Matrix {
-    let (mut levels, mut scales) = (Vec::new(), Vec::new());
-    for row in matrix.floats().chunks_exact(matrix.columns) {
-        let scale = peak(row) / 127.0;
-        levels.extend(row.iter().map(|value| (value / scale).round() as i8));
-        scales.push(scale);
-    }
+    let (levels, scales) = tala_kernels::round_rows(&matrix.floats(), matrix.columns);
     Matrix { values: Values::Int8 { levels, scales }, ..*matrix }
 }
 

@@ -1,16 +1,16 @@
 //! `tala train`, from data files to a folder of quantized weights.
 
-use std::{collections::HashMap, fs, path::PathBuf};
+use std::{collections::HashMap, fs};
 
 use burn::tensor::Device;
 use tala_model::{
-    Model, Network, Probe, Scores,
+    Manifest, Model, Network, Probe, Scores, SecondLook,
     operators::{Operators, Plain},
     text::{Tokenizer, normalize},
 };
 
 use crate::{
-    Error,
+    Error, Recipe,
     base::Encoder,
     card,
     data::{self, Example},
@@ -20,67 +20,15 @@ use crate::{
     lessons::{self, Lesson, Plan},
     ngrams, progress, quantize,
     runner::{Runner, write_model},
-    thresholds, vocabulary,
+    thresholds,
+    vocabulary::{self, Counts},
 };
 
 const PROBE: &str = "I could not sleep again last night, at pagod na pagod na ako.";
-
-/// Train a model, quantize it, and write it with its manifest and model card
-#[derive(Clone, Debug, clap::Args)]
-pub struct Recipe {
-    /// Labelled examples: JSON Lines or CSV with `text` and `symptoms`
-    #[arg(required = true, value_name = "FILE")]
-    pub data: Vec<PathBuf>,
-    /// Text without labels, for the teacher to score
-    #[arg(long, value_name = "FILE")]
-    pub unlabelled: Vec<PathBuf>,
-    /// A teacher's scores by `id`. Without it, the whole base model is trained as the teacher
-    #[arg(long, value_name = "FILE")]
-    pub teacher_scores: Option<PathBuf>,
-    /// Labelled examples that set the thresholds [default: a tenth of the authors, held out]
-    #[arg(long, value_name = "FILE")]
-    pub tune: Vec<PathBuf>,
-    /// Labelled examples whose figures go in the model card. The page and the report show the first file's
-    #[arg(long, value_name = "FILE")]
-    pub report: Vec<PathBuf>,
-    /// Markdown about the data, its terms and the known failures, for the model card
-    #[arg(long, value_name = "FILE")]
-    pub notes: Option<PathBuf>,
-    /// An uncased BERT: its name on Hugging Face, or a folder
-    #[arg(long, default_value = "sentence-transformers/all-MiniLM-L6-v2")]
-    pub base: String,
-    /// The base model's layers to keep. Keeping all of them needs no teacher
-    #[arg(long, value_delimiter = ',', default_value = "0,2,4")]
-    pub layers: Vec<usize>,
-    #[arg(long, default_value_t = 4, value_parser = positive)]
-    pub epochs: usize,
-    #[arg(long, default_value_t = 2e-4)]
-    pub learning_rate: f64,
-    #[arg(long, default_value_t = 4, value_parser = positive)]
-    pub teacher_epochs: usize,
-    #[arg(long, default_value_t = 1.5e-4)]
-    pub teacher_learning_rate: f64,
-    #[arg(long, default_value_t = 96, value_parser = positive)]
-    pub batch_size: usize,
-    /// The most tokens in the vocabulary
-    #[arg(long, default_value_t = 15_500)]
-    pub vocabulary: usize,
-    /// The most frequent words and emoji to give a token of their own
-    #[arg(long, default_value_t = 3_500)]
-    pub added_words: usize,
-    #[arg(long, default_value_t = 1)]
-    pub seed: u64,
-    /// Where the quantized model goes
-    #[arg(long, default_value = "models", value_name = "FOLDER")]
-    pub out: PathBuf,
-    /// Where the base model, checkpoints and the float model go. The same command resumes from here
-    #[arg(long, default_value = "runs", value_name = "FOLDER")]
-    pub work: PathBuf,
-}
-
-fn positive(text: &str) -> Result<usize, std::num::ParseIntError> {
-    text.parse().map(std::num::NonZeroUsize::get)
-}
+/// Of the unlabelled text that is plainly free of symptoms, the share in each epoch.
+const SHARE_OF_EASY: f32 = 0.3;
+/// The second look is seldom shown such text.
+const SECOND_SHARE_OF_EASY: f32 = 0.06;
 
 fn device() -> Device {
     #[cfg(feature = "gpu")]
@@ -98,36 +46,30 @@ impl Recipe {
         let given_scores = self.teacher_scores.as_deref().map(data::teacher_scores).transpose()?;
         fs::create_dir_all(&self.work).in_file(&self.work)?;
 
-        let mut encoder = Encoder::load(&self.base, &self.work)?;
-        if let Some(layer) = self.layers.iter().find(|&&layer| layer >= encoder.shape.layers) {
-            let last = encoder.shape.layers - 1;
-            return Err(Error::Settings(format!("--layers names layer {layer}, but {} has 0 to {last}", self.base)));
-        }
-        let counts = vocabulary::Counts::new(&examples);
-        vocabulary::adapt(&mut encoder, &counts, self.added_words, self.vocabulary)?;
+        let counts = Counts::new(&examples);
         let words = counts.common_words();
+        let mut encoder = self.start_from(&self.base, "--layers", &self.layers, &counts)?;
+        let second = self.start_second_look(&encoder, &counts)?;
 
         let mut scores = vec![None; examples.len()];
         if let Some(given) = given_scores {
             scores = self.match_scores(&examples, &given)?;
         } else if self.layers.len() < encoder.shape.layers {
-            encoder = self.fit(
-                "teacher",
-                encoder,
-                &lessons::of(&examples, &scores),
-                self.teacher_epochs,
-                self.teacher_learning_rate,
-            )?;
-            scores = teach(model(&encoder, &words)?, &examples)?;
+            let plan = self.plan(self.teacher_epochs, self.teacher_learning_rate, SHARE_OF_EASY);
+            encoder = self.fit("teacher", encoder, &lessons::of(&examples, &scores), &plan)?;
+            scores = teach(model(&encoder, None, &words)?, &examples)?;
         }
         let lessons = lessons::of(&examples, &scores);
-        let student = encoder.keep_layers(&self.layers);
-        let mut student = self.fit("student", student, &lessons, self.epochs, self.learning_rate)?;
+        let plan = self.plan(self.second_look_epochs, self.second_look_learning_rate, SECOND_SHARE_OF_EASY);
+        let second = second.map(|second| self.fit("second-look", second, &lessons, &plan)).transpose()?;
+        let plan = self.plan(self.epochs, self.learning_rate, SHARE_OF_EASY);
+        let student = self.fit("student", encoder.keep_layers(&self.layers), &lessons, &plan)?;
 
         let ngrams = Some(ngrams::fit(&lessons, self.seed));
-        let mut float = Model { ngrams: ngrams.clone(), ..model(&student, &words)? };
-        student.weights = quantize::weights(&student.shape, &student.weights);
-        let mut quantized = Model { ngrams, ..model(&student, &words)? };
+        let mut float = Model { ngrams: ngrams.clone(), ..model(&student, second.as_ref(), &words)? };
+        let rounded =
+            |encoder: Encoder| Encoder { weights: quantize::weights(&encoder.shape, &encoder.weights), ..encoder };
+        let mut quantized = Model { ngrams, ..model(&rounded(student), second.map(rounded).as_ref(), &words)? };
         let tune_scores = Runner::new(quantized.clone())?.score(&tune)?;
         quantized.thresholds = thresholds::pick(tune.iter().zip(&tune_scores));
         float.thresholds = quantized.thresholds;
@@ -157,12 +99,13 @@ impl Recipe {
         if self.tune.is_empty() {
             (tune, examples) = examples.into_iter().partition(|example| evaluate::fold(example, 10) == 0);
         }
+        examples.extend(data::unlabelled(&self.unlabelled)?);
+        self.labels.iter().try_for_each(|path| data::relabel(&mut examples, path))?;
         for (wanted, kind) in [(true, "a symptom"), (false, "no symptom")] {
             if !examples.iter().filter_map(Example::label).any(|label| (label.any() > 0.5) == wanted) {
                 return Err(Error::Settings(format!("no example to train on is labelled with {kind}")));
             }
         }
-        examples.extend(data::unlabelled(&self.unlabelled)?);
         Ok((examples, tune))
     }
 
@@ -178,40 +121,66 @@ impl Recipe {
         Ok(scores)
     }
 
-    fn fit(
-        &self,
-        name: &str,
-        start: Encoder,
-        lessons: &[Lesson],
-        epochs: usize,
-        learning_rate: f64,
-    ) -> Result<Encoder, Error> {
+    /// A pretrained encoder that has the `layers` of `option`, with its vocabulary fitted to the text.
+    fn start_from(&self, base: &str, option: &str, layers: &[usize], counts: &Counts) -> Result<Encoder, Error> {
+        let mut encoder = Encoder::load(base, &self.work)?;
+        if let Some(layer) = layers.iter().find(|&&layer| layer >= encoder.shape.layers) {
+            let last = encoder.shape.layers - 1;
+            return Err(Error::Settings(format!("{option} names layer {layer}, but {base} has 0 to {last}")));
+        }
+        vocabulary::adapt(&mut encoder, counts, self.added_words, self.vocabulary)?;
+        Ok(encoder)
+    }
+
+    fn start_second_look(&self, first: &Encoder, counts: &Counts) -> Result<Option<Encoder>, Error> {
+        let (Some(base), layers) = (&self.second_look, &self.second_look_layers) else { return Ok(None) };
+        let second = self.start_from(base, "--second-look-layers", layers, counts)?;
+        if (&second.pieces, second.shape.positions) != (&first.pieces, first.shape.positions) {
+            return Err(Error::Settings(format!("{base} does not have the vocabulary and positions of {}", self.base)));
+        }
+        Ok(Some(if layers.is_empty() { second } else { second.keep_layers(layers) }))
+    }
+
+    fn plan(&self, epochs: usize, learning_rate: f64, share_of_easy: f32) -> Plan {
+        Plan { epochs, learning_rate, share_of_easy, batch_size: self.batch_size, seed: self.seed }
+    }
+
+    fn fit(&self, name: &str, start: Encoder, lessons: &[Lesson], plan: &Plan) -> Result<Encoder, Error> {
         let tokenizer = Tokenizer::new(start.pieces.iter().map(String::as_str))?;
-        let plan = Plan { epochs, batch_size: self.batch_size, seed: self.seed };
-        let steps = lessons::steps(lessons, &plan, &tokenizer, start.shape.positions)?;
-        let run =
-            Run { name, shape: &start.shape, steps: &steps, learning_rate, device: &device(), folder: &self.work };
+        let steps = &lessons::steps(lessons, plan, &tokenizer, start.shape.positions)?;
+        let (shape, learning_rate) = (&start.shape, plan.learning_rate);
+        let run = Run { name, shape, steps, learning_rate, device: &device(), folder: &self.work };
         Ok(Encoder { weights: run.fit(start.weights)?, ..start })
     }
 }
 
 /// With thresholds that are yet to be fitted.
-fn model(encoder: &Encoder, words: &str) -> Result<Model, Error> {
+fn model(encoder: &Encoder, second: Option<&Encoder>, words: &str) -> Result<Model, Error> {
+    let describe = |second: &Encoder| {
+        let hash = Manifest::hash(&second.weights.to_bytes());
+        probe(second).map(|probe| SecondLook { shape: second.shape.clone(), probe, hash })
+    };
+    Ok(Model {
+        hash: String::new(),
+        shape: encoder.shape.clone(),
+        thresholds: thresholds::UNFITTED,
+        probe: probe(encoder)?,
+        vocabulary: encoder.pieces.iter().map(|piece| format!("{piece}\n")).collect(),
+        words: words.to_owned(),
+        weights: encoder.weights.clone(),
+        ngrams: None,
+        second_look: second.map(describe).transpose()?,
+        second_weights: second.map(|second| second.weights.clone()),
+    })
+}
+
+fn probe(encoder: &Encoder) -> Result<Probe, Error> {
     let tokens = Tokenizer::new(encoder.pieces.iter().map(String::as_str))?.encode(&normalize(PROBE))?;
     let tokens: Vec<_> = tokens.into_iter().take(encoder.shape.positions).collect();
     let plain = Plain::new(Device::flex());
     let network = Network::new(plain.clone(), &encoder.shape, &plain.prepare(encoder.weights.clone()));
     let logits: Vec<f32> = network.forward(&[&tokens].into_iter().collect()).logits.into_data().iter().collect();
-    Ok(Model {
-        hash: String::new(),
-        shape: encoder.shape.clone(),
-        thresholds: thresholds::UNFITTED,
-        probe: Probe { tokens, logits: logits.try_into().expect("one passage's logits") },
-        vocabulary: encoder.pieces.iter().map(|piece| format!("{piece}\n")).collect(),
-        words: words.to_owned(),
-        weights: encoder.weights.clone(),
-        ngrams: None,
-    })
+    Ok(Probe { tokens, logits: logits.try_into().expect("one passage's logits") })
 }
 
 /// The teacher's scores for each example that it can read.

@@ -5,7 +5,10 @@ use std::{fs, path::Path};
 use burn::tensor::Device;
 use futures::executor::block_on;
 use rayon::prelude::*;
-use tala_core::{Classification, messages::MODEL_FILES};
+use tala_core::{
+    Classification,
+    messages::{MODEL_FILES, SECOND_LOOK_FILE},
+};
 use tala_model::{
     Model, Scored, Screener, Thresholds,
     operators::{Cpu, Plain},
@@ -17,14 +20,20 @@ use crate::{Error, error::InFile};
 const CHUNK: usize = 32;
 
 pub fn read_model(folder: &Path) -> Result<Model, Error> {
-    let [a, b, c, d] = MODEL_FILES.map(|name| folder.join(name)).map(|path| fs::read(&path).in_file(&path));
-    Model::from_files([a?, b?, c?, d?]).in_file(folder)
+    let read = |name| fs::read(folder.join(name)).in_file(&folder.join(name));
+    let [a, b, c, d] = MODEL_FILES.map(read);
+    let model = Model::from_files([a?, b?, c?, d?]).in_file(folder)?;
+    match model.second_look {
+        Some(_) => model.with_second_weights(read(SECOND_LOOK_FILE)?).in_file(folder),
+        None => Ok(model),
+    }
 }
 
 pub fn write_model(model: &Model, folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).in_file(folder)?;
-    let mut files = MODEL_FILES.map(|name| folder.join(name)).into_iter().zip(model.to_files());
-    files.try_for_each(|(path, bytes)| fs::write(&path, bytes).in_file(&path))
+    let second = model.second_weights.as_ref().map(|weights| (SECOND_LOOK_FILE, weights.to_bytes()));
+    let mut files = MODEL_FILES.into_iter().zip(model.to_files()).chain(second);
+    files.try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes).in_file(&folder.join(name)))
 }
 
 /// The tuned operators for a quantized model, and the plain ones for a float model.
@@ -58,11 +67,16 @@ impl Runner {
             Self::Tuned(screener) => block_on(screener.score(chunk)),
             Self::Plain(screener) => block_on(screener.score(chunk)),
         });
-        Ok(chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        let scored: Option<_> = chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        scored.ok_or_else(|| Error::Settings(format!("the model was read without its {SECOND_LOOK_FILE}")))
     }
 
     pub fn classify(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Vec<Classification>, Error> {
-        let scored = self.score(texts)?;
-        Ok(scored.iter().zip(texts).map(|(scored, text)| scored.classify(text.as_ref(), self.thresholds())).collect())
+        Ok(classify(texts, &self.score(texts)?, self.thresholds()))
     }
+}
+
+/// Flags texts that are already scored.
+pub fn classify(texts: &[impl AsRef<str>], scored: &[Scored], thresholds: &Thresholds) -> Vec<Classification> {
+    texts.iter().zip(scored).map(|(text, scored)| scored.classify(text.as_ref(), thresholds)).collect()
 }

@@ -5,24 +5,27 @@ use rten_tensor::NdTensorView;
 
 pub(crate) type Level = u8;
 
+thread_local! {
+    /// It cannot move between threads, and making one asks the processor what it has, which is slow in a virtual machine.
+    static EXECUTOR: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+}
+
 pub(crate) struct Product {
-    executor: GemmExecutor<u8, i8, i32>,
     weights: PackedBMatrix<i8>,
 }
 
 impl Product {
     pub(crate) fn new(weights: &[i8], inputs: usize) -> Self {
-        let executor = GemmExecutor::new();
-        let weights =
-            executor.prepack_b(NdTensorView::from_data([weights.len() / inputs, inputs], weights).transposed());
-        Self { executor, weights }
+        let weights = NdTensorView::from_data([weights.len() / inputs, inputs], weights);
+        Self { weights: EXECUTOR.with(|executor| executor.prepack_b(weights.transposed())) }
     }
 
     pub(crate) fn multiply(&self, levels: &[Level], sums: &mut [i32]) {
         let inputs = self.weights.rows();
         let levels = NdTensorView::from_data([levels.len() / inputs, inputs], levels);
-        self.executor
-            .gemm(sums, GemmInputA::Unpacked(levels), GemmInputB::Packed(&self.weights), GemmOptions::default())
+        let (levels, weights) = (GemmInputA::Unpacked(levels), GemmInputB::Packed(&self.weights));
+        EXECUTOR
+            .with(|executor| executor.gemm(sums, levels, weights, GemmOptions::default()))
             .expect("`Linear` sizes both buffers from the weights");
     }
 }

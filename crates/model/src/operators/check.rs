@@ -7,7 +7,7 @@ use burn::{
 use fastrand::Rng;
 
 use super::{Activation, Operators, Plain};
-use crate::{Batch, Error, Matrix, Network, Role, Shape, Values, Weights, names, screener::read};
+use crate::{Batch, Error, Matrix, Network, Role, Shape, Values, Weights, look::read, names};
 
 /// Each operator's name and its largest error, as a share of its largest output, on a shape drawn from `seed`.
 pub async fn errors<O: Operators + Clone>(

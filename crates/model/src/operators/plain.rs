@@ -17,13 +17,20 @@ pub struct Plain {
     pub device: Device,
     /// Training swaps in a faster GELU.
     pub gelu: fn(Tensor<2>) -> Tensor<2>,
+    /// And a faster [`Plain::product`] in the encoder's layers.
+    pub product: fn(Tensor<2>, Tensor<2>) -> Tensor<2>,
     /// What training does to a result before its residual is added.
     pub dropout: Arc<dyn Fn(Tensor<2>) -> Tensor<2> + Send + Sync>,
 }
 
 impl Plain {
     pub fn new(device: Device) -> Self {
-        Self { device, gelu: activation::gelu, dropout: Arc::new(|x| x) }
+        Self { device, gelu: activation::gelu, product: Self::product, dropout: Arc::new(|x| x) }
+    }
+
+    /// `[rows, inputs]` and `[outputs, inputs]` to `[rows, outputs]`.
+    pub fn product(x: Tensor<2>, weight: Tensor<2>) -> Tensor<2> {
+        x.matmul(weight.transpose())
     }
 
     fn indices(&self, indices: impl Iterator<Item = usize>) -> Tensor<1, Int> {
@@ -124,7 +131,7 @@ impl Operators for Plain {
     }
 
     fn linear(&self, x: Tensor<2>, (weight, bias): &Self::Linear, activation: Activation) -> Tensor<2> {
-        let y = x.matmul(weight.clone().transpose()) + bias.clone();
+        let y = (self.product)(x, weight.clone()) + bias.clone();
         match activation {
             Activation::None => y,
             Activation::Gelu => (self.gelu)(y),
@@ -162,7 +169,7 @@ impl Operators for Plain {
         shares.unsqueeze_dim::<3>(1).matmul(layout.pad(x)).squeeze_dim(1)
     }
 
-    fn project(&self, x: Tensor<2>, head: &Self::Head) -> Tensor<2> {
-        self.linear(x, head, Activation::None)
+    fn project(&self, x: Tensor<2>, (weight, bias): &Self::Head) -> Tensor<2> {
+        Self::product(x, weight.clone()) + bias.clone()
     }
 }
