@@ -15,14 +15,18 @@ fn tala(folder: &Path, arguments: &str) -> Output {
 }
 
 fn train(folder: &Path, arguments: &str) -> Output {
+    let settings = "--layers 1 --batch-size 16 --learning-rate 0.004 --teacher-learning-rate 0.004";
+    train_with(folder, &format!("{settings} {arguments}"))
+}
+
+fn train_with(folder: &Path, arguments: &str) -> Output {
     if !folder.join("base").exists() {
         fs::create_dir(folder.join("base")).unwrap();
         for file in ["config.json", "vocab.txt", "model.safetensors"] {
             fs::copy(Path::new(BASE).join(file), folder.join("base").join(file)).unwrap();
         }
     }
-    let settings = "--base base --layers 1 --batch-size 16 --learning-rate 0.004 --teacher-learning-rate 0.004";
-    tala(folder, &format!("train {settings} {arguments}"))
+    tala(folder, &format!("train --base base {arguments}"))
 }
 
 fn succeeded(output: Output) -> String {
@@ -83,6 +87,37 @@ fn a_file_of_scores_teaches_what_the_labels_do_not() {
     let all = figures(folder.path(), "models");
     let pain = all["rows"].as_array().unwrap().iter().find(|row| row["group"] == "pain").unwrap();
     assert!(pain["f1"]["value"].as_f64().unwrap() > 0.95, "{pain}");
+}
+
+#[test]
+fn a_second_look_settles_what_the_first_is_unsure_of() {
+    let folder = folder_with_data();
+    let first_learns_nothing = "train.csv --layers 0 --epochs 1 --learning-rate 1e-9 --batch-size 16";
+    let second = "--second-look base --second-look-epochs 5 --second-look-learning-rate 0.004";
+    succeeded(train_with(folder.path(), &format!("{first_learns_nothing} {second}")));
+    // The n-grams alone know that there is a symptom, but not which.
+    let all = figures(folder.path(), "models");
+    assert!(all["top_group"]["value"].as_f64().unwrap() > 0.95, "{all}");
+
+    let weights = folder.path().join("models/second-look.safetensors");
+    fs::write(&weights, &fs::read(&weights).unwrap()[..1000]).unwrap();
+    let error = failed(tala(folder.path(), "evaluate test.csv --model models"));
+    assert!(error.contains("second-look.safetensors is damaged"), "{error}");
+}
+
+#[test]
+fn labels_by_id_replace_the_examples_own() {
+    let folder = folder_with_data();
+    let labels: String = (1..400).step_by(4).map(|row| format!("\nr{row},appetite")).collect();
+    fs::write(folder.path().join("labels.csv"), format!("id,symptoms{labels}")).unwrap();
+    succeeded(train(folder.path(), "train.csv --labels labels.csv"));
+    fs::write(folder.path().join("post.csv"), "text\nthe headache bus was").unwrap();
+    let result: Value =
+        serde_json::from_str(&succeeded(tala(folder.path(), "classify post.csv --model models"))).unwrap();
+    assert_eq!(result["symptoms"], serde_json::json!(["appetite"]));
+
+    fs::write(folder.path().join("labels.csv"), "id,symptoms\nnobody,pain").unwrap();
+    assert!(failed(train(folder.path(), "train.csv --labels labels.csv")).contains("labels.csv: no `id` in it"));
 }
 
 #[test]

@@ -35,6 +35,10 @@ pub fn file_name(path: impl AsRef<Path>) -> String {
     path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+fn base_name(base: &str) -> String {
+    if Path::new(base).is_dir() { file_name(base) } else { base.to_owned() }
+}
+
 impl Facts<'_> {
     pub fn write(self) -> Result<(String, Figures), Error> {
         let (mut card, mut reports) = (self.head(), Vec::new());
@@ -79,7 +83,7 @@ impl Facts<'_> {
 
     fn head(&self) -> String {
         let Recipe { base, layers, epochs, learning_rate, batch_size, seed, .. } = self.recipe;
-        let base = if Path::new(base).is_dir() { file_name(base) } else { base.clone() };
+        let base = base_name(base);
         let shape = &self.quantized.shape;
         let Thresholds { symptom, unsure, further, suicidal, suicidal_unsure } = self.quantized.thresholds;
         let labelled = self.examples.iter().filter(|example| example.label().is_some()).count();
@@ -88,6 +92,16 @@ impl Facts<'_> {
             Some(path) => format!("the scores in {}", file_name(path)),
             None => "the whole base model, fine-tuned first, unless every layer is kept".to_owned(),
         };
+        let second_look = match self.recipe.second_look.as_ref().zip(self.quantized.second_look.as_ref()) {
+            Some((base, second)) => format!(
+                "`{}`, {} layers, {} epochs at a learning rate of {}. It rereads the passages that leave doubt",
+                base_name(base),
+                second.shape.layers,
+                self.recipe.second_look_epochs,
+                self.recipe.second_look_learning_rate,
+            ),
+            None => "None".to_owned(),
+        };
         format!(
             include_str!("card.md"),
             base = base,
@@ -95,9 +109,10 @@ impl Facts<'_> {
             width = shape.width,
             vocabulary = shape.vocabulary,
             labelled = labelled,
-            data = names(&self.recipe.data),
+            data = names(&[&self.recipe.data[..], &self.recipe.labels].concat()),
             unlabelled = self.examples.len() - labelled,
             teacher = teacher,
+            second_look = second_look,
             epochs = epochs,
             learning_rate = learning_rate,
             batch_size = batch_size,

@@ -1,14 +1,17 @@
 //! Labelled and unlabelled examples, and a teacher's scores, from anyone's tables.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     fs::File,
     path::{Path, PathBuf},
 };
 
 use tala_core::{Group, Symptom};
 use tala_import::table::{self, Row};
-use tala_model::Scores;
+use tala_model::{
+    Scores,
+    text::{normalize, words},
+};
 
 use crate::{Error, error::InFile};
 
@@ -72,6 +75,16 @@ pub fn relabel(examples: &mut [Example], path: &Path) -> Result<(), Error> {
         0 => Err("no `id` in it is that of an example").in_file(path),
         _ => Ok(()),
     }
+}
+
+/// Each word's English meaning, from a table in which a row has one `meaning` and any number of `words`.
+pub fn glosses(path: &Path) -> Result<BTreeMap<String, String>, Error> {
+    let rows: Vec<Vec<_>> = read(path, &["meaning", "words"], |row| {
+        let (meaning, listed) = (normalize(&row.text("meaning")), normalize(&row.list("words").join(" ")));
+        words(&meaning).next().ok_or("`meaning` has no word")?;
+        Ok(words(&listed).map(|word| (word.to_owned(), meaning.clone())).collect())
+    })?;
+    Ok(rows.into_iter().flatten().collect())
 }
 
 /// A table with `id`, `any`, and a column for each symptom.

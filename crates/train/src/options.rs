@@ -58,6 +58,9 @@ pub struct Recipe {
     /// The most frequent words and emoji to give a token of their own
     #[arg(long, default_value_t = 3_500)]
     pub added_words: usize,
+    /// A table of `words` that the base model does not know, and their English `meaning`, which their tokens start from
+    #[arg(long, value_name = "FILE")]
+    pub glosses: Option<PathBuf>,
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     /// Where the quantized model goes

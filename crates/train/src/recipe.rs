@@ -21,7 +21,7 @@ use crate::{
     ngrams, progress, quantize,
     runner::{Runner, write_model},
     thresholds,
-    vocabulary::{self, Counts},
+    vocabulary::{self, Counts, Wanted},
 };
 
 const PROBE: &str = "I could not sleep again last night, at pagod na pagod na ako.";
@@ -44,12 +44,14 @@ impl Recipe {
             self.report.iter().map(|path| data::labelled(std::slice::from_ref(path))).collect::<Result<Vec<_>, _>>()?;
         let notes = self.notes.as_ref().map(|path| fs::read_to_string(path).in_file(path)).transpose()?;
         let given_scores = self.teacher_scores.as_deref().map(data::teacher_scores).transpose()?;
+        let glosses = self.glosses.as_deref().map(data::glosses).transpose()?.unwrap_or_default();
         fs::create_dir_all(&self.work).in_file(&self.work)?;
 
         let counts = Counts::new(&examples);
         let words = counts.common_words();
-        let mut encoder = self.start_from(&self.base, "--layers", &self.layers, &counts)?;
-        let second = self.start_second_look(&encoder, &counts)?;
+        let wanted = Wanted { counts: &counts, glosses: &glosses, added: self.added_words, size: self.vocabulary };
+        let mut encoder = self.start_from(&self.base, "--layers", &self.layers, &wanted)?;
+        let second = self.start_second_look(&encoder, &wanted)?;
 
         let mut scores = vec![None; examples.len()];
         if let Some(given) = given_scores {
@@ -122,19 +124,19 @@ impl Recipe {
     }
 
     /// A pretrained encoder that has the `layers` of `option`, with its vocabulary fitted to the text.
-    fn start_from(&self, base: &str, option: &str, layers: &[usize], counts: &Counts) -> Result<Encoder, Error> {
+    fn start_from(&self, base: &str, option: &str, layers: &[usize], wanted: &Wanted) -> Result<Encoder, Error> {
         let mut encoder = Encoder::load(base, &self.work)?;
         if let Some(layer) = layers.iter().find(|&&layer| layer >= encoder.shape.layers) {
             let last = encoder.shape.layers - 1;
             return Err(Error::Settings(format!("{option} names layer {layer}, but {base} has 0 to {last}")));
         }
-        vocabulary::adapt(&mut encoder, counts, self.added_words, self.vocabulary)?;
+        vocabulary::adapt(&mut encoder, wanted)?;
         Ok(encoder)
     }
 
-    fn start_second_look(&self, first: &Encoder, counts: &Counts) -> Result<Option<Encoder>, Error> {
+    fn start_second_look(&self, first: &Encoder, wanted: &Wanted) -> Result<Option<Encoder>, Error> {
         let (Some(base), layers) = (&self.second_look, &self.second_look_layers) else { return Ok(None) };
-        let second = self.start_from(base, "--second-look-layers", layers, counts)?;
+        let second = self.start_from(base, "--second-look-layers", layers, wanted)?;
         if (&second.pieces, second.shape.positions) != (&first.pieces, first.shape.positions) {
             return Err(Error::Settings(format!("{base} does not have the vocabulary and positions of {}", self.base)));
         }

@@ -66,14 +66,27 @@ impl Counts {
     }
 }
 
-/// Gives up to `added` frequent words and emoji a token of their own, started from the mean of their old pieces.
-/// Then drops the least used pieces until `size` are left, since the token table is much of the download.
-pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) -> Result<(), Error> {
+pub struct Wanted<'a> {
+    pub counts: &'a Counts,
+    /// Words with their English meanings.
+    pub glosses: &'a BTreeMap<String, String>,
+    /// The most frequent words and emoji to add, besides those with a gloss.
+    pub added: usize,
+    pub size: usize,
+}
+
+/// Gives a token of its own to each word with a gloss, started from its meaning, and to frequent words and emoji,
+/// started from the mean of their old pieces. Then drops the least used pieces, since the token table is much of the
+/// download.
+pub fn adapt(encoder: &mut Encoder, &Wanted { counts, glosses, added, size }: &Wanted) -> Result<(), Error> {
     let tokenizer = Tokenizer::new(encoder.pieces.iter().map(String::as_str))?;
-    let mut terms = Vec::new();
-    for (term, texts) in &counts.terms {
-        let tokens = tokenizer.encode(term)?;
-        terms.push((term, texts.all, tokens[1..tokens.len() - 1].to_vec()));
+    let pieces_of = |text: &str| tokenizer.encode(text).map(|tokens| tokens[1..tokens.len() - 1].to_vec());
+    let (mut terms, mut glossed) = (Vec::new(), Vec::new());
+    for (term, texts) in counts.terms.iter().filter(|(term, _)| !glosses.contains_key(*term)) {
+        terms.push((term, texts.all, pieces_of(term)?));
+    }
+    for (word, meaning) in glosses {
+        glossed.push((word, pieces_of(meaning)?));
     }
     let is_unknown = |tokens: &[u32]| tokens.iter().any(|&token| encoder.pieces[token as usize] == SPECIAL_TOKENS[0]);
     let gain = |term: &str, count: usize, tokens: &[u32]| match count >= TEXTS_FOR_A_TOKEN {
@@ -84,7 +97,9 @@ pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) 
     };
     terms.sort_by_key(|(term, count, tokens)| Reverse(gain(term, *count, tokens)));
     let worthy = terms.iter().take(added).take_while(|(term, count, tokens)| gain(term, *count, tokens) > 0).count();
-    let (new, old) = terms.split_at(worthy);
+    let (frequent, old) = terms.split_at(worthy);
+    let frequent = frequent.iter().map(|(term, _, tokens)| (*term, &tokens[..]));
+    let new: Vec<_> = glossed.iter().map(|(word, tokens)| (*word, &tokens[..])).chain(frequent).collect();
 
     let mut uses: HashMap<u32, usize> = HashMap::new();
     for (_, count, tokens) in old {
@@ -98,6 +113,7 @@ pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) 
         (!needed, Reverse(uses.get(&token).copied().unwrap_or(0)), piece.starts_with('[') || !piece.is_ascii())
     };
     let mut kept: Vec<u32> = (0..encoder.pieces.len() as u32).collect();
+    kept.retain(|&token| !glosses.contains_key(&encoder.pieces[token as usize]));
     kept.sort_by_key(rank);
     let needed = kept.partition_point(|token| !rank(token).0);
     kept.truncate(size.saturating_sub(new.len()).max(needed));
@@ -106,7 +122,7 @@ pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) 
     let (table, width) = (encoder.weights[names::TOKENS].floats(), encoder.shape.width);
     let (mut pieces, mut values) = (Vec::new(), Vec::new());
     let old_pieces = kept.iter().map(|token| (&encoder.pieces[*token as usize], std::slice::from_ref(token)));
-    for (piece, tokens) in old_pieces.chain(new.iter().map(|(term, _, tokens)| (*term, &tokens[..]))) {
+    for (piece, tokens) in old_pieces.chain(new) {
         pieces.push(piece.clone());
         let sum = |column| tokens.iter().map(|&token| table[token as usize * width + column]).sum::<f32>();
         values.extend((0..width).map(|column| sum(column) / tokens.len() as f32));
@@ -115,4 +131,26 @@ pub fn adapt(encoder: &mut Encoder, counts: &Counts, added: usize, size: usize) 
     encoder.pieces = pieces;
     encoder.weights.0.insert(names::TOKENS.into(), Matrix::float(width, values));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glossed_word_starts_as_its_meaning() {
+        let cache = tempfile::tempdir().unwrap();
+        let mut encoder = Encoder::load("tests/fixtures/tiny-bert", cache.path()).unwrap();
+        let vector = |encoder: &Encoder, piece: &str| {
+            let mut row = Vec::new();
+            let token = encoder.pieces.iter().position(|other| other == piece).unwrap();
+            encoder.weights[names::TOKENS].push_row(token, &mut row);
+            row
+        };
+        let meaning = vector(&encoder, "a");
+        // The base model has a token for the second word already.
+        let glosses = ["isa", "b"].map(|word| (word.to_owned(), "a".to_owned())).into();
+        adapt(&mut encoder, &Wanted { counts: &Counts::default(), glosses: &glosses, added: 0, size: 1000 }).unwrap();
+        assert_eq!([vector(&encoder, "isa"), vector(&encoder, "b")], [meaning.clone(), meaning]);
+    }
 }
