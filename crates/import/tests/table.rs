@@ -41,6 +41,14 @@ fn small_tables() {
 }
 
 #[test]
+fn a_markdown_fence_is_not_a_row() {
+    assert_eq!(texts("```csv\nid,text\n1,a\n```\n"), at(&[(3, "a")]));
+    assert_eq!(texts("```text\ntext\na\n```"), at(&[(3, "a")]));
+    assert_eq!(texts("Here:\n\n```\ntext\n\"a\n```\nb\"\n```\n\nThat is all, really.\n"), at(&[(5, "a\n```\nb")]));
+    assert_eq!(texts("text\n```\na\n"), at(&[(2, "```"), (3, "a")]));
+}
+
+#[test]
 fn gzip_and_encodings() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all("\u{feff}text\nNiño can’t\n".as_bytes()).unwrap();

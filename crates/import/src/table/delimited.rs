@@ -10,7 +10,8 @@ const BREAKS: [char; 2] = ['\r', '\n'];
 pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
     let start = &text[..text.floor_char_boundary(256 << 10)];
     let readings = [b'|', b';', b'\t', b','].map(|separator| {
-        let top = Records::new(start, separator).take(SEARCHED).map(|record| record.cells).collect::<Vec<_>>();
+        let top = Records::new(start, separator).take(SEARCHED);
+        let top: Vec<_> = top.map(|record| if is_fence(record.raw) { Vec::new() } else { record.cells }).collect();
         (separator, Header::find(&top, expected))
     });
     // A lone named column stays whole, however many commas its text has.
@@ -20,7 +21,16 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
         .max_by_key(|(_, header)| (header.fit.0, header.width() > 1, if lone(header) { 0 } else { header.fit.1 }));
     let Some((separator, header)) = best else { return Ok(()) };
 
-    for Record { line, mut cells, raw, open_quote } in Records::new(text, separator).skip(header.skip) {
+    let mut records = Records::new(text, separator);
+    // A fence that is open above the header makes this Markdown, in which only what is fenced is rows.
+    let is_markdown = records.by_ref().take(header.skip).filter(|record| is_fence(record.raw)).count() % 2 == 1;
+    let mut is_outside = false;
+    for Record { line, mut cells, raw, open_quote } in records {
+        let is_edge = is_markdown && is_fence(raw);
+        is_outside ^= is_edge;
+        if is_edge || is_outside {
+            continue;
+        }
         if raw.len() > MAX_RECORD_BYTES {
             return Err(Fault::RecordTooLarge);
         }
@@ -34,6 +44,11 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+/// Whether a line opens or closes a block of code in Markdown.
+fn is_fence(line: &str) -> bool {
+    line.trim().strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic))
 }
 
 struct Record<'a> {
