@@ -7,7 +7,7 @@ mod common;
 
 use common::*;
 use fastrand::Rng;
-use tala_core::import::{Options, Timeline};
+use tala_core::import::Options;
 use zip::CompressionMethod::{Deflated, Stored};
 
 fn rounds() -> u64 {
@@ -58,10 +58,7 @@ fn survives(name: &str, bytes: Vec<u8>, seed: u64) {
         let options = Options { private_messages: true, ..by("Ana") };
         _ = tala_import::table::read(name, &bytes[..], &["text"]);
         tala_import::paste(&String::from_utf8_lossy(&bytes), &options, now()).unwrap();
-        let outcome = import(&file(name, bytes.clone()), &options);
-        assert!(outcome.sources.len() + outcome.questions.len() + outcome.failures.len() > 0);
-        assert!(outcome.sources.iter().all(|source| source.receipt.kept == source.posts.len()));
-        Timeline::merge(&outcome.sources);
+        assert_answered(&file(name, bytes.clone()), &options);
     };
     assert!(std::panic::catch_unwind(read).is_ok(), "{name}, seed {seed}");
 }

@@ -5,14 +5,16 @@ use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
-use tala_core::import::{Fault, Options, Outcome, Question, Source};
+use tala_core::import::{Fault, Options, Outcome, Question, Source, Timeline};
 use tala_core::{Post, Time};
 use tala_import::Input;
 
 pub type Files = Vec<(String, Vec<u8>)>;
 
+/// Looked for upwards, because the fuzzers use this file too.
 fn fixtures() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+    let above = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    above.map(|folder| folder.join("crates/import/tests/fixtures")).find(|folder| folder.exists()).unwrap()
 }
 
 pub fn fixture_names() -> Vec<String> {
@@ -93,6 +95,14 @@ pub fn by(author: &str) -> Options {
 pub fn import(files: &Files, options: &Options) -> Outcome {
     let inputs: Vec<_> = files.iter().map(|(name, bytes)| Input::bytes(name, bytes.clone())).collect();
     tala_import::import(&inputs, options, now()).unwrap()
+}
+
+/// What holds for any files at all: the import says something, and its receipts add up.
+pub fn assert_answered(files: &Files, options: &Options) {
+    let outcome = import(files, options);
+    assert!(outcome.sources.len() + outcome.questions.len() + outcome.failures.len() > 0, "no word on the files");
+    assert!(outcome.sources.iter().all(|source| source.receipt.kept == source.posts.len()));
+    Timeline::merge(&outcome.sources);
 }
 
 #[track_caller]
