@@ -1,8 +1,8 @@
 //! `cargo xtask test`
 
-use std::{collections::BTreeSet, env::consts::EXE_EXTENSION};
+use std::{collections::BTreeSet, env::consts::EXE_EXTENSION, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use xshell::cmd;
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
-    /// rustfmt, clippy for native and wasm, Biome and tsc
+    /// rustfmt, clippy for native and wasm, Biome, tsc and actionlint
     Lint,
     /// The Rust tests
     Native,
@@ -22,7 +22,16 @@ pub enum Part {
 }
 
 pub fn run(tools: &Tools, only: Option<Part>, arguments: &[String]) -> Result<()> {
-    for part in only.map_or(vec![Part::Lint, Part::Native, Part::Browser], |part| vec![part]) {
+    let parts = only.map_or(vec![Part::Lint, Part::Native, Part::Browser], |part| vec![part]);
+    // What is missing is named now, and not after the long builds.
+    if parts != [Part::Native] {
+        tools.npm_packages(".")?;
+    }
+    if parts.contains(&Part::Browser) {
+        tools.chromium()?;
+        tools.firefox()?;
+    }
+    for part in parts {
         match part {
             Part::Lint => lint(tools)?,
             Part::Native => {
@@ -39,14 +48,26 @@ pub fn run(tools: &Tools, only: Option<Part>, arguments: &[String]) -> Result<()
 const NATIVE: [&str; 5] = ["--workspace", "--exclude", "tala-web", "--exclude", "tala-worker"];
 /// Saved reviews are built apart, because their encryption changes the features of burn's dependencies.
 const SAVED: [&str; 4] = ["--package", "tala-report", "--features", "saved"];
+const FUZZ: [&str; 2] = ["--manifest-path", "fuzz/Cargo.toml"];
+
+/// Returns the `tala` binary that the tests run. A plain build would compile burn again, with other features.
+pub fn build_command_line(tools: &Tools) -> Result<PathBuf> {
+    cmd!(tools.sh, "cargo test --release {NATIVE...} --test screen --no-run").run()?;
+    Ok(tools.target.join("release/tala").with_extension(EXE_EXTENSION))
+}
 
 fn lint(tools: &Tools) -> Result<()> {
     let sh = &tools.sh;
     tools.linters()?;
-    tools.npm_packages(".")?;
     cmd!(sh, "cargo fmt --all --check").run()?;
-    let npm = tools.find("npm").context("install Node.js")?;
+    cmd!(sh, "cargo fmt {FUZZ...} --check").run()?;
+    let npm = tools.npm()?;
     cmd!(sh, "{npm} run --silent lint").run()?;
+    if tools.optional("actionlint", "actionlint")? {
+        cmd!(sh, "actionlint .github/workflows/ci.yml").run()?;
+    }
+    // Its default feature compiles libFuzzer.
+    cmd!(sh, "cargo clippy {FUZZ...} --no-default-features -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --release {NATIVE...} --all-targets -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --release {SAVED...} --all-targets -- -D warnings").run()?;
     cmd!(sh, "cargo clippy --release --package tala-train --features gpu -- -D warnings").run()?;
@@ -63,11 +84,7 @@ fn lint(tools: &Tools) -> Result<()> {
 
 fn browser(tools: &Tools, arguments: &[String]) -> Result<()> {
     let sh = &tools.sh;
-    tools.npm_packages(".")?;
-    tools.chromium()?;
-    tools.firefox()?;
-    // This also makes the `tala` binary. A plain build would compile burn again, with other features.
-    cmd!(sh, "cargo test --release {NATIVE...} --no-run --quiet").run()?;
+    let tala = build_command_line(tools)?;
     let site = site::build(tools, Finish::Quick)?;
     let checks = sh.create_dir(site.join("check"))?;
     for module in &engine::FOR_TESTS {
@@ -76,7 +93,7 @@ fn browser(tools: &Tools, arguments: &[String]) -> Result<()> {
     cmd!(sh, "node node_modules/@playwright/test/cli.js test --config tests {arguments...}")
         .env("TALA_URL", serve::in_background(&site)?)
         .env("TALA_SITE", &site)
-        .env("TALA_CLI", tools.target.join("release/tala").with_extension(EXE_EXTENSION))
+        .env("TALA_CLI", tala)
         .run()?;
     Ok(())
 }

@@ -37,7 +37,7 @@ pub const FOR_TESTS: [Module; 3] = [
 pub fn build(tools: &Tools, site: &Path, finish: Finish) -> Result<String> {
     let sh = &tools.sh;
     let folder = sh.create_dir(site.join("engine"))?;
-    for module in &SHIPPED {
+    for module in SHIPPED.iter().filter(|module| finish != Finish::CpuOnly || module.name != "webgpu") {
         module.build(tools, &folder, finish)?;
     }
     for file in sh.read_dir("models")?.into_iter().filter(|file| file.extension().is_some_and(|kind| kind != "md")) {

@@ -1,13 +1,15 @@
 //! `cargo xtask`: everything that takes more than one cargo command. Each task installs what it lacks.
 
+mod archives;
 mod bench;
 mod checks;
 mod engine;
+mod first_run;
 mod serve;
 mod site;
 mod tools;
 
-use std::path::Path;
+use std::{path::Path, process::ExitCode};
 
 use clap::Parser;
 use site::Finish;
@@ -29,8 +31,12 @@ enum Task {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
-    /// Write the static site, tala.html and the npm package to dist/
-    Dist,
+    /// Write the static site, its zip, tala.html and the npm package to dist/
+    Dist {
+        /// Instead, add an archive of the command line to dist/
+        #[arg(long)]
+        cli: bool,
+    },
     /// Time Tala beside transformers.js, in Chromium
     Bench {
         /// Passed on to bench/run.js
@@ -39,15 +45,25 @@ enum Task {
     },
 }
 
-fn main() -> anyhow::Result<()> {
-    let task = Task::parse();
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
     // `cargo run` sets this as it starts us. The value at compile time may be another checkout's that shares the cache.
     let manifest = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     let tools = Tools::set_up(Path::new(&manifest).parent().expect("xtask is in the workspace"))?;
+    let wrote = |path: &Path| println!("Wrote {}", path.display());
     match task {
-        Task::Serve { port } => serve::serve(&site::build(&tools, Finish::Quick)?, port),
+        Task::Serve { port } => serve::serve(&first_run::site_to_serve(tools)?, port),
         Task::Test { part, arguments } => checks::run(&tools, part, &arguments),
-        Task::Dist => site::build(&tools, Finish::Dist).map(|folder| println!("Wrote {}", folder.display())),
+        Task::Dist { cli: true } => archives::command_line(&tools).map(|archive| wrote(&archive)),
+        Task::Dist { cli: false } => {
+            let folder = site::build(&tools, Finish::Dist)?;
+            archives::site(&folder).map(|()| wrote(&folder))
+        }
         Task::Bench { arguments } => bench::run(&tools, &arguments),
     }
 }

@@ -15,6 +15,8 @@ use crate::{engine, tools::Tools};
 pub enum Finish {
     /// Into the target folder.
     Quick,
+    /// The same, without the WebGPU module.
+    CpuOnly,
     /// Into `dist/`, through wasm-opt.
     Dist,
 }
@@ -49,6 +51,7 @@ pub fn build(tools: &Tools, finish: Finish) -> Result<PathBuf> {
     tools.wasm_builders()?;
     let folder = match finish {
         Finish::Quick => tools.target.join("site"),
+        Finish::CpuOnly => tools.target.join("site-cpu"),
         Finish::Dist => sh.current_dir().join("dist"),
     };
     // Trunk's offline mode uses the programs on PATH, but would also keep cargo from fetching crates.
@@ -95,7 +98,9 @@ impl Site<'_> {
 
     /// Both CPU modules are among them, because an update to the browser can change which one it runs.
     fn needed_offline(&self) -> Result<Vec<String>> {
-        let engine = self.engine_files(&["client", "webgpu"])?;
+        let mut engine = self.engine_files(&["client", "webgpu"])?;
+        // It is the largest, and a first result does not need it.
+        engine.sort_by_key(|file| file.starts_with("second-look."));
         let engine = engine.iter().map(|file| format!("{}/{file}", self.engine));
         Ok(self.page_files.iter().cloned().chain(engine).collect())
     }

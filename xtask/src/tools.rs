@@ -6,13 +6,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
 /// conda-forge's first Rust with a wasm target that is new enough for burn.
 const CONDA_RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
+const OLDEST_NODE: u32 = 20;
 
 pub struct Tools {
     /// In the workspace's root, with the installed programs on its `PATH`.
@@ -55,7 +57,8 @@ impl Tools {
         let conda = self.cache.join("toolchain");
         if !conda.join("lib/rustlib").join(WASM).exists() {
             // micromamba goes before rustup, because it also brings Trunk and wasm-opt ready built.
-            let add_target = || !self.has("micromamba") && cmd!(sh, "rustup target add {WASM}").run().is_ok();
+            let use_rustup = !self.has("micromamba") && self.has("rustup");
+            let add_target = || use_rustup && cmd!(sh, "rustup target add {WASM}").run().is_ok();
             if has_wasm() || (add_target() && has_wasm()) {
                 return Ok(());
             }
@@ -87,35 +90,48 @@ impl Tools {
     }
 
     pub fn wasm_opt(&self) -> Result<()> {
-        let folder = self.cache.join("binaryen");
-        if self.has("wasm-opt") {
-            Ok(())
-        } else if folder.exists() || self.conda(&folder, &["binaryen".into()])? {
-            self.use_programs_in(&folder)
-        } else {
-            self.cargo_install("wasm-opt", "0.116.1", "wasm-opt")
+        if !self.optional("wasm-opt", "binaryen")? {
+            self.cargo_install("wasm-opt", "0.116.1", "wasm-opt")?;
         }
+        Ok(())
+    }
+
+    /// Takes a missing program from conda-forge's `package`. False if there is no conda client to do so.
+    pub fn optional(&self, program: &str, package: &str) -> Result<bool> {
+        let folder = self.cache.join(package);
+        if !self.has(program) && (folder.join("bin").exists() || self.conda(&folder, &[package.into()])?) {
+            self.use_programs_in(&folder)?;
+        }
+        Ok(self.has(program))
     }
 
     pub fn linters(&self) -> Result<()> {
         let sh = &self.sh;
         let works = |tool| cmd!(sh, "cargo {tool} --version").quiet().ignore_stderr().read().is_ok();
         if !works("fmt") || !works("clippy") {
-            cmd!(sh, "rustup component add rustfmt clippy").run().context("install rustfmt and clippy")?;
+            ensure!(self.has("rustup"), "rustfmt or clippy is missing: install both");
+            cmd!(sh, "rustup component add rustfmt clippy").run()?;
         }
         Ok(())
     }
 
+    /// With a Node.js that is new enough.
+    pub fn npm(&self) -> Result<PathBuf> {
+        if !self.has("npm") {
+            self.debian(&["nodejs", "npm"])?;
+        }
+        let version = cmd!(self.sh, "node --version").quiet().read().unwrap_or_default();
+        let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());
+        let npm = self.find("npm").filter(|_| major >= Some(OLDEST_NODE));
+        npm.with_context(|| format!("this needs Node.js {OLDEST_NODE} or later, with npm"))
+    }
+
     /// The packages of `folder`'s `package-lock.json`.
     pub fn npm_packages(&self, folder: &str) -> Result<()> {
-        let sh = &self.sh;
-        if !self.has("npm") {
-            self.debian(&["nodejs", "npm"]).context("install Node.js 20 or later")?;
-        }
+        let (sh, npm) = (&self.sh, self.npm()?);
         let _in_folder = sh.push_dir(folder);
         let (lock, installed) = (sh.read_file("package-lock.json")?, "node_modules/installed-lock.json");
         if sh.read_file(installed).ok().as_ref() != Some(&lock) {
-            let npm = self.find("npm").context("install Node.js 20 or later")?;
             cmd!(sh, "{npm} ci --ignore-scripts --no-audit --no-fund").run()?;
             sh.write_file(installed, lock)?;
         }
@@ -140,17 +156,23 @@ impl Tools {
     }
 
     fn browser(&self, variable: &str, names: &[&str], package: &str) -> Result<()> {
-        let advice = || format!("install {package}, or set {variable} to its path");
-        let find =
-            || self.sh.var_os(variable).map(PathBuf::from).or_else(|| names.iter().find_map(|name| self.find(name)));
-        if find().is_none() {
-            self.debian(&[package]).with_context(advice)?;
+        if let Some(chosen) = self.sh.var_os(variable) {
+            let found = which::which(&chosen);
+            let path =
+                found.ok().with_context(|| format!("{variable} is {}, which is no program", chosen.display()))?;
+            self.sh.set_var(variable, path);
+            return Ok(());
         }
+        let find = || names.iter().find_map(|name| self.find(name));
+        if find().is_none() {
+            self.debian(&[package])?;
+        }
+        let advice = || format!("this needs a browser: install {package}, or set {variable} to its path");
         self.sh.set_var(variable, find().with_context(advice)?);
         Ok(())
     }
 
-    pub fn find(&self, program: &str) -> Option<PathBuf> {
+    fn find(&self, program: &str) -> Option<PathBuf> {
         which::which_in(program, self.sh.var_os("PATH"), self.sh.current_dir()).ok()
     }
 
@@ -189,12 +211,22 @@ impl Tools {
         Ok(true)
     }
 
-    /// Works only as root, and never asks for a password.
+    /// Does nothing unless run as root with apt, so it never asks for a password.
     fn debian(&self, packages: &[&str]) -> Result<()> {
-        cmd!(self.sh, "apt-get update -qq").run()?;
-        cmd!(self.sh, "apt-get install -y -qq {packages...}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+        let sh = &self.sh;
+        if self.has("apt-get") && cmd!(sh, "id -u").quiet().read().is_ok_and(|user| user == "0") {
+            cmd!(sh, "apt-get update -qq").run()?;
+            cmd!(sh, "apt-get install -y -qq {packages...}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+        }
         Ok(())
     }
+}
+
+/// The paths from `folder` of every file under it, in order.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries: Vec<_> = WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
+    let files = entries.iter().filter(|entry| entry.file_type().is_file());
+    files.map(|file| Ok(file.path().strip_prefix(folder)?.to_owned())).collect()
 }
 
 #[allow(unsafe_code, reason = "xshell cannot drop a variable for all of its commands")]

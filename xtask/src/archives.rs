@@ -1,0 +1,56 @@
+//! What `cargo xtask dist` packs for download: the site, and the command line.
+
+use std::{
+    env::consts::EXE_SUFFIX,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use flate2::{Compression, write::GzEncoder};
+use xshell::cmd;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::{
+    checks,
+    tools::{self, Tools},
+};
+
+/// What goes with the binary. The model's pages give the terms of the weights that it carries.
+const PAPERS: [(&str, &str); 5] = [
+    ("xtask/archive/README.md", "README.md"),
+    ("LICENSE-APACHE", "LICENSE-APACHE"),
+    ("LICENSE-MIT", "LICENSE-MIT"),
+    ("models/README.md", "models/README.md"),
+    ("models/pattern.md", "models/pattern.md"),
+];
+
+/// Zips a site that has just been built, and puts the zip in its folder.
+pub fn site(folder: &Path) -> Result<()> {
+    let files = tools::files_in(folder)?;
+    let mut zip = ZipWriter::new(File::create(folder.join("tala-site.zip"))?);
+    for file in files {
+        zip.start_file_from_path(Path::new("tala-site").join(&file), SimpleFileOptions::default())?;
+        io::copy(&mut File::open(folder.join(file))?, &mut zip)?;
+    }
+    zip.finish()?;
+    Ok(())
+}
+
+/// A tar, because every tool that unpacks one keeps the binary executable.
+pub fn command_line(tools: &Tools) -> Result<PathBuf> {
+    let sh = &tools.sh;
+    let binary = checks::build_command_line(tools)?;
+    let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
+    let name = format!("tala-{}-{host}", env!("CARGO_PKG_VERSION"));
+    let path = sh.create_dir("dist")?.join(format!("{name}.tar.gz"));
+    let mut tar = tar::Builder::new(GzEncoder::new(File::create(&path)?, Compression::default()));
+    tar.mode(tar::HeaderMode::Deterministic);
+    tar.append_path_with_name(binary, format!("{name}/tala{EXE_SUFFIX}"))?;
+    for (from, to) in PAPERS {
+        tar.append_path_with_name(sh.current_dir().join(from), format!("{name}/{to}"))?;
+    }
+    tar.into_inner()?.finish()?;
+    Ok(path)
+}
