@@ -27,10 +27,11 @@ pub struct Encoder {
     pub weights: Weights,
 }
 
+/// `config.json`
 #[derive(Deserialize)]
-struct Config {
+pub struct Config {
     model_type: String,
-    hidden_act: String,
+    pub hidden_act: String,
     hidden_size: usize,
     intermediate_size: usize,
     layer_norm_eps: f32,
@@ -39,14 +40,25 @@ struct Config {
     num_hidden_layers: usize,
 }
 
+impl Config {
+    pub fn shape(&self, vocabulary: usize) -> Shape {
+        Shape {
+            vocabulary,
+            positions: self.max_position_embeddings.min(MOST_POSITIONS),
+            width: self.hidden_size,
+            heads: self.num_attention_heads,
+            feed_forward: self.intermediate_size,
+            layers: self.num_hidden_layers,
+            epsilon: self.layer_norm_eps,
+        }
+    }
+}
+
 impl Encoder {
     /// `name` is a folder with `config.json`, `vocab.txt` and `model.safetensors`, or a model on Hugging Face, which
     /// is kept under `cache`. The head starts at zero.
     pub fn load(name: &str, cache: &Path) -> Result<Self, Error> {
-        let locate = |file| match Path::new(name).is_dir() {
-            true => Ok(Path::new(name).join(file)),
-            false => hub::fetch(name, file, cache),
-        };
+        let locate = |file| hub::locate(name, file, cache);
         let path = locate("config.json")?;
         let config: Config = serde_json::from_slice(&fs::read(&path).in_file(&path)?).in_file(&path)?;
         if (config.model_type.as_str(), config.hidden_act.as_str()) != ("bert", "gelu") {
@@ -56,15 +68,7 @@ impl Encoder {
         }
         let path = locate("vocab.txt")?;
         let pieces: Vec<_> = fs::read_to_string(&path).in_file(&path)?.lines().map(str::to_owned).collect();
-        let shape = Shape {
-            vocabulary: pieces.len(),
-            positions: config.max_position_embeddings.min(MOST_POSITIONS),
-            width: config.hidden_size,
-            heads: config.num_attention_heads,
-            feed_forward: config.intermediate_size,
-            layers: config.num_hidden_layers,
-            epsilon: config.layer_norm_eps,
-        };
+        let shape = config.shape(pieces.len());
         shape.check()?;
         let path = locate("model.safetensors")?;
         let checkpoint = Weights::from_bytes(&fs::read(&path).in_file(&path)?).in_file(&path)?;
@@ -93,7 +97,8 @@ impl Encoder {
     }
 }
 
-fn rename(checkpoint: &Weights, shape: &Shape) -> Result<Weights, String> {
+/// From the names of transformers' BERT to the network's own.
+pub fn rename(checkpoint: &Weights, shape: &Shape) -> Result<Weights, String> {
     let get = |name: &str| {
         let old_style = name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");
         let spellings = [name.to_owned(), format!("bert.{name}"), format!("bert.{old_style}")];

@@ -5,7 +5,7 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     #[error("could not fetch {file} of {name} from Hugging Face ({cause}); check the name, or give a folder")]
-    Fetch { name: String, file: &'static str, cause: String },
+    Fetch { name: String, file: String, cause: String },
     #[error("{0}")]
     Settings(String),
     #[error("the loss is no longer a number at step {0}; try a lower learning rate")]
@@ -17,7 +17,7 @@ pub enum Error {
 }
 
 /// Names the file that a failure is about.
-pub(crate) trait InFile<T> {
+pub trait InFile<T> {
     fn in_file(self, path: &Path) -> Result<T, Error>;
 }
 

@@ -12,14 +12,23 @@ use std::{
 
 use crate::{Error, error::InFile, progress};
 
+/// A file of the model `name`, which is a folder or is on Hugging Face.
+pub fn locate(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
+    if !Path::new(name).is_dir() {
+        return fetch(name, file, cache);
+    }
+    let path = Path::new(name).join(file);
+    fs::metadata(&path).in_file(&path).map(|_| path.clone())
+}
+
 /// The file's path under `cache`, downloaded unless it is there. `HF_ENDPOINT` names a mirror.
-pub fn fetch(name: &str, file: &'static str, cache: &Path) -> Result<PathBuf, Error> {
+pub fn fetch(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
     let folder = cache.join("base").join(name.replace(['/', '\\'], "--"));
     let path = folder.join(file);
     if path.exists() {
         return Ok(path);
     }
-    let failed = |cause: String| Error::Fetch { name: name.to_owned(), file, cause };
+    let failed = |cause: String| Error::Fetch { name: name.to_owned(), file: file.to_owned(), cause };
     let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
     let request = ureq::builder().try_proxy_from_env(true).build().get(&format!("{hub}/{name}/resolve/main/{file}"));
     let response = request.call().map_err(|cause| failed(cause.to_string()))?;

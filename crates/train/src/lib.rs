@@ -7,8 +7,8 @@ pub mod data;
 mod error;
 pub mod evaluate;
 mod fit;
-mod gelu;
-mod hub;
+pub mod gelu;
+pub mod hub;
 mod lessons;
 pub mod metrics;
 mod ngrams;
@@ -22,5 +22,5 @@ mod thresholds;
 pub mod timeline;
 mod vocabulary;
 
-pub use error::Error;
+pub use error::{Error, InFile};
 pub use options::Recipe;

@@ -63,6 +63,63 @@ impl Sum for Confusion {
     }
 }
 
+/// How many cases of each true class, the rows, were given each class, the columns.
+///
+/// As in scikit-learn, a class's figure that is not defined counts as 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally(pub Vec<Vec<usize>>);
+
+impl Tally {
+    /// Each case is its true class and the one that it was given.
+    pub fn new(classes: usize, cases: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut counts = vec![vec![0; classes]; classes];
+        cases.into_iter().for_each(|(truth, given)| counts[truth][given] += 1);
+        Self(counts)
+    }
+
+    /// The class against all others.
+    fn class(&self, class: usize) -> Confusion {
+        let cells = self.0.iter().enumerate().flat_map(|(truth, row)| row.iter().enumerate().map(move |c| (truth, c)));
+        cells.map(|(truth, (given, &count))| Confusion::of(truth == class, given == class, count as f64)).sum()
+    }
+
+    pub fn of(&self, class: usize, figure: fn(Confusion) -> f64) -> f64 {
+        figure(self.class(class)).max(0.0)
+    }
+
+    fn mean(&self, figure: fn(Confusion) -> f64, weight: fn(Confusion) -> f64) -> f64 {
+        let weights = (0..self.0.len()).map(|class| (class, weight(self.class(class))));
+        weights.clone().map(|(class, weight)| weight * self.of(class, figure)).sum::<f64>()
+            / weights.map(|(_, weight)| weight).sum::<f64>()
+    }
+
+    /// The mean over the classes, each counted by its cases.
+    pub fn weighted(&self, figure: fn(Confusion) -> f64) -> f64 {
+        self.mean(figure, |class| class.hits + class.misses)
+    }
+
+    /// The macro average: the mean over the classes that are true or given at all.
+    pub fn unweighted(&self, figure: fn(Confusion) -> f64) -> f64 {
+        self.mean(figure, |class| (class.hits + class.misses + class.false_alarms).min(1.0))
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        self.weighted(Confusion::recall)
+    }
+}
+
+/// The rates of false alarms and of hits, from nothing flagged and then at each lower score.
+pub fn roc(cases: impl IntoIterator<Item = (bool, f32)>) -> Vec<(f64, f64)> {
+    let mut cases: Vec<_> = cases.into_iter().collect();
+    cases.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (mut flagged, mut points) = ([0.0; 2], vec![[0.0; 2]]);
+    for tie in cases.chunk_by(|a, b| a.1 == b.1) {
+        tie.iter().for_each(|case| flagged[usize::from(case.0)] += 1.0);
+        points.push(flagged);
+    }
+    points.into_iter().map(|[false_alarms, hits]| (false_alarms / flagged[0], hits / flagged[1])).collect()
+}
+
 /// The chance that a positive outscores a negative, with ties counting half. NaN without both classes.
 pub fn auc(cases: impl IntoIterator<Item = (bool, f32)>) -> f64 {
     let mut cases: Vec<_> = cases.into_iter().collect();

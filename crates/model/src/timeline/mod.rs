@@ -8,6 +8,7 @@ mod condition;
 mod course;
 mod file;
 mod input;
+pub mod layers;
 mod model;
 mod networks;
 
@@ -15,5 +16,6 @@ pub use array::Array;
 pub use condition::mentions_condition;
 pub use course::{COMPONENTS, Course, INPUTS, POST_INPUTS, Projected, Projection, Step, shrunken_total};
 pub use input::{Entry, Excerpt, MOST_WORDS, Timeline, excerpts};
+pub use layers::Parameters;
 pub use model::{Ensemble, Member, PatternModel};
-pub use networks::{Kind, Parameters, Steps};
+pub use networks::{Kind, Steps};

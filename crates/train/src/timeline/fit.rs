@@ -1,21 +1,17 @@
 //! Trains one network.
 
-use std::collections::BTreeMap;
-
-use burn::{
-    Tensor,
-    backend::{Autodiff, Flex},
-    optim::{AdamWConfig, Optimizer},
-    tensor::Device,
-};
+use burn::{Tensor, optim::AdamWConfig};
 use fastrand::Rng;
 use tala_model::{
     Matrix, Weights,
-    operators::{Operators, Plain, Tensors},
-    timeline::{Array, Course, Kind, Member, Parameters, Steps},
+    operators::Tensors,
+    timeline::{Course, Kind, Member, Steps},
 };
 
-use super::logistic::{floats, losses, tensor};
+use super::{
+    learner::{Learner, Training, matrix, parameters},
+    logistic::{losses, tensor},
+};
 use crate::quantize;
 
 const UPDATES: usize = 60;
@@ -27,29 +23,22 @@ const STEPS_SEEN: usize = 24;
 const LEARNING_RATE: f64 = 0.01;
 const WEIGHT_DECAY: f32 = 0.5;
 
-type Training = Autodiff<Flex>;
 pub type Example<'a> = (&'a Course, bool);
 
 /// The quantized network, and its logits for `held_out`. `prior` is the logit of the share of positives.
 pub fn fit(kind: Kind, examples: &[Example], held_out: &[Example], prior: f32, seed: u64) -> (Member, Vec<f32>) {
     let mut rng = Rng::with_seed(seed);
-    let mut weights = Plain::new(Device::flex()).prepare(start(kind, prior, &mut rng));
+    let mut learner = Learner::new(start(kind, prior, &mut rng));
     let (courses, held_out_labels): (Vec<_>, Vec<_>) = held_out.iter().copied().unzip();
-    let (mut moments, mut checked) = (BTreeMap::new(), Vec::new());
+    let rule = |name: &str| {
+        let decays = name.ends_with(".weight") && !name.starts_with(Kind::SKIP);
+        AdamWConfig::new().with_weight_decay(if decays { WEIGHT_DECAY } else { 0.0 })
+    };
+    let mut checked = Vec::new();
     for update in 1..=UPDATES {
-        let track = |(name, tensor)| (name, Tensor::from_inner(tensor).require_grad());
-        let tracked: Tensors = weights.clone().into_iter().map(track).collect();
-        let mut gradients = loss(kind, &tracked, examples, &mut rng).backward();
-        for (name, tensor) in tracked {
-            let Some(gradient) = tensor.grad_remove(&mut gradients) else { continue };
-            let decays = name.ends_with(".weight") && !name.starts_with(Kind::SKIP);
-            let optimizer = AdamWConfig::new().with_weight_decay(if decays { WEIGHT_DECAY } else { 0.0 }).build();
-            let (weight, state) = optimizer.step(LEARNING_RATE, tensor.inner(), gradient, moments.remove(&name));
-            moments.extend(state.map(|state| (name.clone(), state)));
-            weights.insert(name, weight);
-        }
+        learner.step(LEARNING_RATE, rule, |tracked| loss(kind, tracked, examples, &mut rng));
         if update % CHECK_EVERY == 0 {
-            let member = Member { kind, weights: weights.iter().map(quantized).collect() };
+            let member = Member { kind, weights: learner.weights.iter().map(quantized).collect() };
             let logits = member.logits(&courses);
             let loss: f32 = losses(tensor(logits.clone(), logits.len()), column(&held_out_labels)).mean().into_scalar();
             checked.push((loss, member, logits));
@@ -86,9 +75,7 @@ fn loss(kind: Kind, tracked: &Tensors, examples: &[Example], rng: &mut Rng) -> T
         pooled: courses.iter().map(|course| course.pooled).collect(),
         steps: steps.map(|steps| some(steps.len()).into_iter().map(|at| &steps[at]).collect()).collect(),
     };
-    let array = |tensor: &Tensor<2>| Array(tensor.clone().try_into_primitive::<Training>().expect("a tracked tensor"));
-    let parameters = Parameters::<Training>(tracked.iter().map(|(name, t)| (name.clone(), array(t))).collect());
-    let logits = Tensor::from_primitive::<Training>(kind.forward(&parameters, &steps).0);
+    let logits = Tensor::from_primitive::<Training>(kind.forward(&parameters(tracked), &steps).0);
     losses(logits, Tensor::from_inner(column(&labels))).mean()
 }
 
@@ -98,7 +85,7 @@ fn column(labels: &[bool]) -> Tensor<2> {
 
 /// A single row has too few values to be worth rounding.
 fn quantized((name, tensor): (&String, &Tensor<2>)) -> (String, Matrix) {
-    let matrix = Matrix::float(tensor.dims()[1], floats(tensor.clone()));
+    let matrix = matrix(tensor);
     (name.clone(), if matrix.rows > 1 { quantize::int8(&matrix) } else { matrix })
 }
 

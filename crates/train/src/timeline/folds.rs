@@ -10,15 +10,21 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Groups with the same labels are dealt out in turn, so that every fold has its share of each label.
     pub fn new(cases: &[&Case], count: usize, seed: u64) -> Self {
-        let mut groups = by_group(cases.iter().enumerate().map(|(at, case)| (&case.person.group, at)));
+        Self::deal(cases.iter().map(|case| (case.person.group.as_str(), case.label())), count, seed)
+    }
+
+    /// `items` give their group and label. Groups with the same labels are dealt out in turn, so that every fold has
+    /// its share of each label.
+    pub fn deal<'a>(items: impl Iterator<Item = (&'a str, bool)>, count: usize, seed: u64) -> Self {
+        let (names, labels): (Vec<_>, Vec<_>) = items.unzip();
+        let mut groups = by_group(names.into_iter().zip(0..));
         fastrand::Rng::with_seed(seed).shuffle(&mut groups);
-        groups.sort_by_key(|group| {
-            let has = |label| group.iter().any(|&at| cases[at].label() == label);
+        groups.sort_by_key(|group: &Vec<usize>| {
+            let has = |label| group.iter().any(|&at| labels[at] == label);
             i8::from(has(true)) - i8::from(has(false))
         });
-        let mut of = vec![0; cases.len()];
+        let mut of = vec![0; labels.len()];
         for (turn, group) in groups.iter().enumerate() {
             group.iter().for_each(|&at| of[at] = turn % count);
         }

@@ -4,8 +4,9 @@ mod baselines;
 mod card;
 mod cases;
 mod fit;
-mod folds;
-mod logistic;
+pub mod folds;
+pub mod learner;
+pub mod logistic;
 pub mod people;
 mod scorer;
 mod validate;
@@ -17,6 +18,7 @@ use std::{
 
 pub use cases::Encoder;
 use cases::{Case, Cases};
+pub use scorer::components;
 use tala_core::pattern;
 use tala_model::{Model, timeline::PatternModel};
 use validate::{Trained, Validation};

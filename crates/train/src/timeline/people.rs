@@ -4,6 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use chrono::{DateTime, FixedOffset};
 use serde::Deserialize;
+use serde_json::Value;
 use tala_core::{Post, Time};
 use tala_import::table::{self, Row};
 use tala_model::timeline::{Excerpt, excerpts};
@@ -13,7 +14,7 @@ use crate::{Error, error::InFile};
 #[derive(Clone, Debug)]
 pub struct Person {
     /// As the file has it, a string or a number.
-    pub id: serde_json::Value,
+    pub id: Value,
     /// People who are never split between folds. Without one, the person alone.
     pub group: String,
     pub label: Option<bool>,
@@ -31,12 +32,13 @@ impl Person {
     }
 }
 
+/// One of a person's `posts`.
 #[derive(Deserialize)]
-struct Written {
-    text: Option<String>,
-    time: Option<String>,
-    mentions_condition: Option<bool>,
-    repost: Option<bool>,
+pub struct Written {
+    pub text: Option<String>,
+    pub time: Option<String>,
+    pub mentions_condition: Option<bool>,
+    pub repost: Option<bool>,
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<Person>, Error> {
@@ -50,29 +52,50 @@ pub fn read(name: &Path, input: impl Read) -> Result<Vec<Person>, Error> {
 }
 
 fn person(row: &Row) -> Result<Person, String> {
-    let cell = |column| row.get(column).unwrap_or(&serde_json::Value::Null);
-    let mut written = Vec::<Written>::deserialize(cell("posts")).map_err(|cause| format!("in `posts`, {cause}"))?;
+    with_posts(row, &row.text("id"), written(row)?, time)
+}
+
+/// The row's `posts`.
+pub fn written(row: &Row) -> Result<Vec<Written>, String> {
+    Vec::deserialize(row.get("posts").unwrap_or(&Value::Null)).map_err(|cause| format!("in `posts`, {cause}"))
+}
+
+/// The person whom `row` tells of. `time` reads a post's time, given the person's zone.
+pub fn with_posts(
+    row: &Row,
+    name: &str,
+    mut written: Vec<Written>,
+    time: impl Fn(&str, Option<FixedOffset>) -> Result<Time, String>,
+) -> Result<Person, String> {
     written.retain(|post| post.repost != Some(true));
-    let zone = row.number("utc_offset_minutes").and_then(|minutes| FixedOffset::east_opt((minutes * 60.0) as i32));
+    let zone = zone(row);
     let marked = (0..written.len()).filter(|&index| written[index].mentions_condition == Some(true)).collect();
     let post = |post: Written| {
         Ok(Post { text: post.text.unwrap_or_default(), time: time(post.time.unwrap_or_default().trim(), zone)? })
     };
-    let label = match row.text("label").trim() {
-        "" => None,
-        "1" | "1.0" | "true" => Some(true),
-        "0" | "0.0" | "false" => Some(false),
-        _ => return Err("`label` is not 0, 1 or null".into()),
-    };
     let group = row.text("group");
     Ok(Person {
-        id: cell("id").clone(),
-        group: if group.is_empty() { row.text("id") } else { group }.into_owned(),
-        label,
+        id: row.get("id").cloned().unwrap_or_default(),
+        group: if group.is_empty() { name } else { &group }.to_owned(),
+        label: flag(row, "label")?,
         tier: row.text("tier").into_owned(),
         posts: written.into_iter().map(post).collect::<Result<_, String>>()?,
         marked,
     })
+}
+
+pub fn zone(row: &Row) -> Option<FixedOffset> {
+    row.number("utc_offset_minutes").and_then(|minutes| FixedOffset::east_opt((minutes * 60.0) as i32))
+}
+
+/// A cell that says yes, no or nothing.
+pub fn flag(row: &Row, column: &str) -> Result<Option<bool>, String> {
+    match row.text(column).trim().to_lowercase().as_str() {
+        "" => Ok(None),
+        "1" | "1.0" | "true" => Ok(Some(true)),
+        "0" | "0.0" | "false" => Ok(Some(false)),
+        _ => Err(format!("`{column}` is not 0, 1 or null")),
+    }
 }
 
 fn time(text: &str, zone: Option<FixedOffset>) -> Result<Time, String> {

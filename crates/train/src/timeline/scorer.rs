@@ -46,7 +46,8 @@ impl Scorer {
 
         let labels: Vec<_> = cases.iter().map(|case| case.label()).collect();
         let logistic = Logistic::fit(people.clone(), &labels, folds);
-        let others = Tensor::cat(vec![components(people.narrow(1, 0, width), seed).matmul(embedding), symptoms], 0);
+        let leading = components(people.narrow(1, 0, width), COMPONENTS, seed);
+        let others = Tensor::cat(vec![leading.matmul(embedding), symptoms], 0);
         let others = others.clone() / (posts.matmul(others.transpose()).var(0) + 1e-9).sqrt().transpose();
 
         let projection = |weights: &Vec<f32>| {
@@ -90,8 +91,8 @@ fn whitening(rows: Tensor<2>) -> Tensor<2> {
     inverse
 }
 
-/// The leading principal directions of centred rows, `[COMPONENTS, columns]`, by power iteration.
-fn components(mut rows: Tensor<2>, seed: u64) -> Tensor<2> {
+/// The leading principal directions of centred rows, `[count, columns]`, by power iteration.
+pub fn components(mut rows: Tensor<2>, count: usize, seed: u64) -> Tensor<2> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let component = |_| {
         let mut direction = tensor((0..rows.dims()[1]).map(|_| rng.f32() - 0.5), 1);
@@ -102,7 +103,7 @@ fn components(mut rows: Tensor<2>, seed: u64) -> Tensor<2> {
         rows = rows.clone() - rows.clone().matmul(direction.clone().transpose()) * direction.clone();
         direction
     };
-    Tensor::cat((0..COMPONENTS).map(component).collect(), 0)
+    Tensor::cat((0..count).map(component).collect(), 0)
 }
 
 #[cfg(test)]
