@@ -6,6 +6,7 @@ mod import;
 mod model;
 mod people;
 mod screen;
+mod study;
 mod train;
 
 use std::{io, process::ExitCode};
@@ -25,6 +26,7 @@ enum Command {
     Screen(screen::Args),
     Train(Box<train::Args>),
     Evaluate(evaluate::Args),
+    Study(Box<study::Args>),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Command::Screen(args) => screen::run(args),
         Command::Train(args) => train::run(*args),
         Command::Evaluate(args) => evaluate::run(args),
+        Command::Study(args) => study::run(*args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

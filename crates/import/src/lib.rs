@@ -29,7 +29,10 @@ pub mod table;
 mod text;
 mod zone;
 
+pub use bytes::decode;
 pub use input::Input;
 pub use paste::{PasteError, paste};
 pub use run::import;
+pub use stamp::{Stamp, possible_orders};
+pub use text::{is_link, unescape_entities};
 pub use zone::Zone;

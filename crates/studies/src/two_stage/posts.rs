@@ -1,0 +1,96 @@
+//! Labelled posts, with what else their rows say of them.
+
+use std::path::Path;
+
+use chrono::{Datelike, Timelike};
+use tala_core::{Group, Symptom};
+use tala_import::table::Row;
+use tala_train::{
+    InFile,
+    data::{self, Example, Truth},
+    timeline::people::{flag, zone},
+};
+
+use super::TwoStage;
+use crate::{
+    Result,
+    table::{self, AUTHOR, TIME, Times, at_line, first_of},
+    words::tokens,
+};
+
+/// Columns of numbers that count as behaviour wherever the data has them.
+const COUNTS: [&str; 6] = ["likes", "retweets", "replies", "followers", "following", "statuses"];
+const INSOMNIA: &str = "is_insomnia_hr";
+
+pub struct Post {
+    pub text: String,
+    pub tokens: Vec<String>,
+    pub author: String,
+    pub symptoms: Vec<Symptom>,
+    /// For each of [`Posts::behaviours`].
+    pub behaviour: Vec<Option<f32>>,
+}
+
+pub struct Posts {
+    pub all: Vec<Post>,
+    /// Where the posts of a separate test file begin.
+    pub test_from: Option<usize>,
+    pub behaviours: Vec<String>,
+    /// How many posts outside that file have each group.
+    frequency: [usize; Group::ALL.len()],
+}
+
+impl Posts {
+    pub fn read(study: &TwoStage) -> Result<Self> {
+        let columns: Vec<_> = COUNTS.into_iter().chain(study.feature.iter().map(String::as_str)).collect();
+        let mut all = read(&study.data, &columns, &study.feature)?;
+        let has = |post: &Post, group| post.symptoms.iter().any(|symptom| symptom.group() == group);
+        let frequency = Group::ALL.map(|group| all.iter().filter(|post| has(post, group)).count());
+        let test_from = study.test.is_some().then_some(all.len());
+        if let Some(path) = &study.test {
+            all.extend(read(path, &columns, &study.feature)?);
+        }
+        let behaviours = ["insomnia hour", "weekend"].iter().chain(&columns).map(|&name| name.to_owned()).collect();
+        Ok(Self { all, test_from, behaviours, frequency })
+    }
+
+    /// Stage 2 gives a post one group. Of several, it is to find the rarest.
+    pub fn group(&self, post: usize) -> Option<Group> {
+        let groups = self.all[post].symptoms.iter().map(|symptom| symptom.group());
+        groups.min_by_key(|&group| (self.frequency[group as usize], group))
+    }
+}
+
+fn read(path: &Path, columns: &[&str], required: &[String]) -> Result<Vec<Post>> {
+    let required: Vec<_> = ["text", "symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
+    let (rows, examples) = (table::rows(path, &required)?, data::labelled(&[path.to_owned()])?);
+    if rows.len() != examples.len() {
+        return Err("it could not be read the same way twice; give a file, not a pipe").in_file(path);
+    }
+    let times = Times::new(rows.iter().filter_map(|row| first_of(row, &TIME)), path)?;
+    rows.iter().zip(examples).map(|(row, example)| at_line(post(row, example, columns, &times), row, path)).collect()
+}
+
+fn post(row: &Row, example: Example, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
+    let Example { text, truth: Truth::Symptoms(symptoms), .. } = example else {
+        return Err("there is no `symptoms` column".into());
+    };
+    let author = first_of(row, &["group"]).or_else(|| first_of(row, &AUTHOR));
+    let author = author.ok_or("there is no `group` or `author`, and the posts must be split by author")?;
+
+    let time = times.read(&first_of(row, &TIME).unwrap_or_default(), zone(row))?;
+    // De Choudhury and others (2013) took the night to be from 9 in the evening to 6.
+    let at_night = flag(row, INSOMNIA)?.or(time.clock().map(|clock| !(6..21).contains(&clock.hour())));
+    let at_weekend = time.date().map(|date| date.weekday().number_from_monday() > 5);
+    let mut behaviour = Vec::from([at_night, at_weekend].map(|holds| holds.map(f32::from)));
+    for column in columns {
+        let number = || {
+            let number = row.number(column).or_else(|| flag(row, column).ok()?.map(f64::from));
+            let number = number.filter(|number| number.is_finite());
+            // Counts of followers and likes span many powers of ten.
+            number.map(|n| n.abs().ln_1p().copysign(n) as f32).ok_or_else(|| format!("`{column}` is not a number"))
+        };
+        behaviour.push(first_of(row, &[column]).map(|_| number()).transpose()?);
+    }
+    Ok(Post { tokens: tokens(&text), text, author, symptoms, behaviour })
+}
