@@ -59,6 +59,14 @@ fn gzip_and_encodings() {
 }
 
 #[test]
+fn numbers_are_finite_and_unambiguous() {
+    let file = "id;n\n1;1.5\n2;-2,25\n3;0,935\n4;1,234\n5;1,234.5\n6;inf\n7;NaN\n";
+    let numbers: Vec<_> =
+        table::read("t", file.as_bytes(), &["n"]).unwrap().iter().map(|row| row.number("n")).collect();
+    assert_eq!(numbers, [Some(1.5), Some(-2.25), Some(0.935), None, None, None, None]);
+}
+
+#[test]
 fn lists_are_arrays_or_text() {
     let csv = "text,symptoms\na,sleep; pain\nb,\"['sleep', 'pain']\"\n";
     for file in [csv, r#"{"text":"a","symptoms":["sleep","pain"]}"#] {

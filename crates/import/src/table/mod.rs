@@ -52,8 +52,14 @@ impl Row {
         self.get(column).map(as_text).unwrap_or_default()
     }
 
+    /// A cell as a finite number, with a decimal point or comma. `1,234` could be either of two, and is `None`.
     pub fn number(&self, column: &str) -> Option<f64> {
-        self.text(column).trim().parse().ok()
+        let text = self.text(column);
+        let may_be_thousands = text.trim().split_once(',').is_some_and(|(whole, rest)| {
+            let whole = whole.trim_start_matches(['+', '-']);
+            rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+        });
+        text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && !may_be_thousands)
     }
 
     /// A cell as a list: a JSON array, or text such as `sleep; fatigue`, `sleep|fatigue` or `['sleep', 'fatigue']`.
