@@ -4,6 +4,7 @@ use chrono::{Datelike, NaiveDate, Timelike, Weekday};
 use tala_core::{
     Group, Symptom, Time,
     findings::{PartOfDay, Topic},
+    import::Skip,
 };
 
 use crate::Catalog;
@@ -55,6 +56,34 @@ impl Language {
         }
     }
 
+    pub fn skip(self, why: Skip) -> &'static str {
+        let key = match why {
+            Skip::OtherAuthor => "skip.other_author",
+            Skip::Repost => "skip.repost",
+            Skip::Quote => "skip.quote",
+            Skip::Forwarded => "skip.forwarded",
+            Skip::System => "skip.system",
+            Skip::NoText => "skip.no_text",
+            Skip::Deleted => "skip.deleted",
+            Skip::EarlierVersion => "skip.earlier_version",
+            Skip::Private => "skip.private",
+            Skip::Duplicate => "skip.duplicate",
+            Skip::BadRecord => "skip.bad_record",
+        };
+        NAMES.text(self, key)
+    }
+
+    /// A sentence on how old the newest post is, in a unit that a reader can picture.
+    pub fn newest_post(self, days: u32) -> String {
+        let (key, n) = match days {
+            0 => ("newest.today", 0),
+            1..120 => ("newest.days", days),
+            120..730 => ("newest.months", days * 12 / 365),
+            _ => ("newest.years", days / 365),
+        };
+        NAMES.plural(self, key, n as usize, &[])
+    }
+
     pub fn part_of_day(self, part: PartOfDay) -> &'static str {
         self.nth("time.parts", part as u32)
     }
@@ -98,9 +127,13 @@ impl Language {
         if n < 1000 { n.to_string() } else { format!("{},{:03}", self.number(n / 1000), n % 1000) }
     }
 
-    /// A share from 0 to 1, in whole percents. One that is not zero never shows as zero.
+    /// A share from 0 to 1, in whole percents. Only none shows as 0%, and only all as 100%.
     pub fn percent(self, share: f64) -> String {
-        if share > 0.0 && share < 0.005 { "<1%".into() } else { format!("{}%", (share * 100.0).round() as u32) }
+        match (share * 100.0).round() as u32 {
+            0 if share > 0.0 => "<1%".into(),
+            100 if share < 1.0 => ">99%".into(),
+            percent => format!("{percent}%"),
+        }
     }
 
     /// "a, b and c"
@@ -141,6 +174,12 @@ mod tests {
         assert_eq!([0, 12, 23, 24].map(|hour| Language::En.hour(hour)), ["12 AM", "12 PM", "11 PM", "12 AM"]);
         assert_eq!(Language::En.number(1_002_030), "1,002,030");
         assert_eq!([0.0, 0.001, 0.126].map(|share| Language::En.percent(share)), ["0%", "<1%", "13%"]);
+        assert_eq!([0.999, 1.0].map(|share| Language::En.percent(share)), [">99%", "100%"]);
+        for (days, end) in
+            [(1, "yesterday."), (119, "119 days old."), (400, "13 months old."), (4_258, "11 years old.")]
+        {
+            assert!(Language::En.newest_post(days).ends_with(end), "{days}");
+        }
         assert_eq!(Language::Fil.list(&["a", "b", "c"]), "a, b at c");
         assert_eq!(Language::from_tag("TL-ph"), Some(Language::Fil));
     }

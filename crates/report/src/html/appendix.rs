@@ -1,9 +1,6 @@
 //! The optional pages after the first: what it had no room for.
 
-use tala_core::{
-    findings::{Finding, PartOfDay, Share, Topic},
-    import::Skip,
-};
+use tala_core::findings::{Finding, PartOfDay, Share, Topic};
 
 use super::{
     Case, Section, forms, help,
@@ -109,8 +106,7 @@ fn rhythm(case @ Case { findings, words, .. }: Case) -> Table {
 
 fn sources(case @ Case { review, words, .. }: Case) -> Table {
     let rows = review.receipts.iter().map(|receipt| {
-        let skipped =
-            receipt.skipped.iter().map(|(&why, &n)| format!("{} {}", words.text(reason(why)), words.number(n)));
+        let skipped = receipt.skipped.iter().map(|(&why, &n)| format!("{} {}", words.skip(why), words.number(n)));
         vec![
             record::source(words, receipt.format),
             receipt.dates.map_or("–".into(), |(first, last)| words.span(first, last)),
@@ -120,20 +116,4 @@ fn sources(case @ Case { review, words, .. }: Case) -> Table {
     });
     let head = ["appendix.source", "appendix.dates", "appendix.posts", "appendix.skipped"];
     table(case, "appendix.sources", &head, rows.collect())
-}
-
-fn reason(why: Skip) -> &'static str {
-    match why {
-        Skip::OtherAuthor => "skip.other_author",
-        Skip::Repost => "skip.repost",
-        Skip::Quote => "skip.quote",
-        Skip::Forwarded => "skip.forwarded",
-        Skip::System => "skip.system",
-        Skip::NoText => "skip.no_text",
-        Skip::Deleted => "skip.deleted",
-        Skip::EarlierVersion => "skip.earlier_version",
-        Skip::Private => "skip.private",
-        Skip::Duplicate => "skip.duplicate",
-        Skip::BadRecord => "skip.bad_record",
-    }
 }

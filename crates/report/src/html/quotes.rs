@@ -42,6 +42,7 @@ pub fn first_page(case: Case) -> Option<QuoteList> {
     let Case { review, findings, examples, options, words, .. } = case;
     let mut groups = Group::ALL;
     groups.sort_by_key(|&group| Reverse(findings.totals.tally.flagged[group].posts));
+    let mut taken = Vec::new();
     let by_group = groups.map(|group| {
         let mut totals = Vec::from_iter(findings.totals.symptoms.iter().filter(|total| total.symptom.group() == group));
         totals.sort_by_key(|total| Reverse(total.count.posts));
@@ -52,8 +53,14 @@ pub fn first_page(case: Case) -> Option<QuoteList> {
                 chosen.push((symptom, index));
             }
         }
+        // Words that another group quotes come again only if this one has no others.
+        let quote = |&(symptom, index): &(Symptom, usize)| passages(&review.posts[index], symptom);
+        if chosen.iter().any(|one| !taken.contains(&quote(one))) {
+            chosen.retain(|one| !taken.contains(&quote(one)));
+        }
         chosen.sort_by_key(|&(symptom, index)| !review.posts[index].confirmed.contains(symptom));
         chosen.truncate(PER_GROUP);
+        taken.extend(chosen.iter().map(quote));
         chosen
     });
     let firsts = by_group.iter().filter(|chosen| !chosen.is_empty()).count();

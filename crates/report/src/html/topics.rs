@@ -46,7 +46,8 @@ impl Topics {
     pub fn new(case: Case) -> Self {
         let Case { findings, words, .. } = case;
         let axis = Axis::new(findings, WEEKS);
-        let recent = findings.recent.found().filter(|_| axis.is_some());
+        // With no post in either 14 days, a column for them would hold nothing, and the baseline would be everything.
+        let recent = findings.recent.found().filter(|recent| axis.is_some() && !is_bare(recent));
         let comparison = recent.map(|recent| recent.last_active_days.as_ref().unwrap_or(&recent.last_days));
         let all = &findings.totals.tally;
         let mut heads = Vec::from_iter(recent.into_iter().flat_map(|recent| period_heads(words, recent)));
@@ -92,6 +93,10 @@ impl Topics {
             notes: notes(case, axis.is_some()),
         }
     }
+}
+
+fn is_bare(recent: &Recent) -> bool {
+    recent.last_active_days.is_none() && recent.last_days.after.counted.posts == 0
 }
 
 fn period_heads(words: Words, recent: &Recent) -> [(String, String); 2] {
@@ -140,9 +145,10 @@ fn recurring(Case { findings, words, .. }: Case) -> String {
         Finding::Found(topics) => topics,
         Finding::NotEnough(few) => return words.not_enough("few.say", *few),
     };
-    match &names(words, topics.iter().copied())[..] {
-        "" => words.text("topics.none_recur"),
-        names => words.fill("topics.recur", &[("topics", &names)]),
+    match topics[..] {
+        [] => words.text("topics.none_recur"),
+        [Topic::Any] => words.text("topics.any_recur"),
+        _ => words.fill("topics.recur", &[("topics", &names(words, topics.iter().copied()))]),
     }
 }
 
@@ -156,14 +162,12 @@ fn names(words: Words, topics: impl Iterator<Item = Topic>) -> String {
 }
 
 fn newest(words: Words, recent: &Recent) -> String {
-    let age = words.if_any("topics.newest", recent.age_days).unwrap_or(words.text("topics.newest_today"));
-    match recent.last_active_days {
-        Some(_) => {
-            let posts = words.posts(recent.last_days.after.counted);
-            format!("{age} {}", words.fill("topics.stale", &[("posts", &posts)]))
-        }
-        None => age,
+    let age = words.newest_post(recent.age_days);
+    if recent.last_active_days.is_none() && recent.age_days < RECENT_DAYS {
+        return age;
     }
+    let posts = words.posts(recent.last_days.after.counted);
+    format!("{age} {}", words.fill("topics.stale", &[("posts", &posts)]))
 }
 
 /// Newest first. One of any symptom is left out where a group's covers the same days.

@@ -8,7 +8,7 @@ use tala_core::findings::{Findings, Topic, Week, week_of};
 
 use super::Words;
 
-/// A week with fewer posts is drawn pale, and does not set the scale: one post of one is 100%.
+/// A week with fewer posts is drawn pale, and sets the scale only where most weeks are such: one post of one is 100%.
 pub const FIRM_POSTS: u32 = 5;
 /// Fewer weeks would draw as slabs.
 const LEAST_WEEKS: i64 = 13;
@@ -49,8 +49,10 @@ impl<'a> Axis<'a> {
         let end = findings.weeks.last()?.monday;
         let age = |week: &Week| (end - week.monday).num_weeks();
         let weeks = &findings.weeks[findings.weeks.partition_point(|week| age(week) >= most)..];
-        let firm = weeks.iter().filter(|week| week.tally.counted.posts >= FIRM_POSTS);
-        let highest = firm.filter_map(|week| week.tally.share(Topic::Any).rate()).reduce(f64::max).unwrap_or(1.0);
+        let is_firm = |week: &&Week| week.tally.counted.posts >= FIRM_POSTS;
+        let is_sparse = 2 * weeks.iter().filter(is_firm).count() < weeks.len();
+        let scaled = weeks.iter().filter(|week| is_sparse || is_firm(week));
+        let highest = scaled.filter_map(|week| week.tally.share(Topic::Any).rate()).reduce(f64::max).unwrap_or(1.0);
         let width = (age(&findings.weeks[0]) + 1).clamp(LEAST_WEEKS, most);
         Some(Self { findings, weeks, end, width, top: (highest * 10.0).ceil().max(1.0) / 10.0 })
     }

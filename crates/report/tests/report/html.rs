@@ -173,3 +173,22 @@ fn every_kind_of_review_is_whole_and_self_contained_in_both_languages() {
         }
     }
 }
+
+#[test]
+fn a_sparse_old_export_has_one_column_and_a_scale_that_holds_its_bars() {
+    let sparse = (0..40).map(|week| post("a day", days_ago(800 + 7 * week), if week < 8 { &[Sleep] } else { &[] }));
+    let one_full_week = (0..9).map(|_| post("a day", days_ago(1_100), &[]));
+    let report = plain(&review(sparse.chain(one_full_week).collect()));
+    for expected in ["2 years old", "says nothing about now", "All posts", "8 of 49 posts", "Bars stop at 100%"] {
+        assert!(report.contains(expected), "{expected}");
+    }
+    assert!(!report.contains("Last 14 days") && !report.contains("own baseline"));
+}
+
+#[test]
+fn the_first_page_quotes_the_same_words_twice_only_for_want_of_others() {
+    let both = post("both at once", days_ago(1), &[Sleep, Sadness]);
+    let others = [post("only sleep", days_ago(2), &[Sleep]), post("only sadness", days_ago(3), &[Sadness])];
+    let times = |posts| plain(&review(posts)).matches("both at once").count();
+    assert_eq!([times([&others[..], std::slice::from_ref(&both)].concat()), times(vec![both])], [1, 2]);
+}
