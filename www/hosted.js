@@ -29,9 +29,18 @@
 
     const { serviceWorker } = navigator;
     await serviceWorker.register("service-worker.js");
-    serviceWorker.onmessage = () => document.getElementById("saved-offline")?.removeAttribute("hidden");
+    let asking = 0;
+    serviceWorker.onmessage = ({ data: isSaved }) => {
+      clearInterval(asking);
+      if (isSaved) document.getElementById("saved-offline")?.removeAttribute("hidden");
+    };
     const [registration] = await Promise.all([serviceWorker.ready, started]);
-    const save = () => registration.active?.postMessage("save");
+    const ask = () => registration.active?.postMessage("save");
+    const save = () => {
+      clearInterval(asking);
+      asking = window.setInterval(ask, 20_000);
+      ask();
+    };
     addEventListener("online", save);
     serviceWorker.addEventListener("controllerchange", save);
     save();

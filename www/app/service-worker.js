@@ -12,12 +12,16 @@ const PAGE = `${SCOPE}index.html`;
 const NAMED_FOR_CONTENTS = /^(engine-[0-9a-f]{12}\/[\w.-]+|[\w-]+-[0-9a-f]{8,16}(_bg)?\.\w+)$/;
 /** Milliseconds until a silent network counts as none. */
 const PATIENCE = 4000;
+/** Milliseconds that one event may last. Chromium ends a service worker, with its downloads, after five minutes of one. */
+const LONGEST_EVENT = 240_000;
 
 /**
- * Downloads under way, so that the page and `save` share each one.
- * @type {Map<string, {response: Promise<Response>, stored: Promise<void>}>}
+ * The last task for each file. They take turns, so that the page and `save` never both download it.
+ * @type {Map<string, Promise<void>>}
  */
-const downloads = new Map();
+const turns = new Map();
+/** @type {Promise<void> | undefined} */
+let saving;
 
 worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
@@ -30,14 +34,28 @@ worker.addEventListener("fetch", (event) => {
   else if (NAMED_FOR_CONTENTS.test(path)) event.respondWith(savedOrDownloaded(event));
 });
 
+// The page asks again and again until it is answered, since only events keep a service worker running.
 worker.addEventListener("message", (event) => {
   const answer = async () => {
+    // A forced reload leaves a page without its service worker.
+    await worker.clients.claim();
+    saving ??= save().finally(() => {
+      saving = undefined;
+    });
     // Whatever is missing is tried again on the next visit.
-    await save().catch(() => {});
-    if (await saved(PAGE)) event.source?.postMessage("saved");
+    await saving.catch(() => {});
+    event.source?.postMessage(Boolean(await saved(PAGE)));
   };
-  event.waitUntil(answer());
+  event.waitUntil(withinAnEvent(answer()));
 });
+
+/**
+ * Resolves when `work` ends, however it does, or when an event has lasted as long as it may.
+ * @param {Promise<unknown> | undefined} work
+ */
+function withinAnEvent(work) {
+  return Promise.race([work?.catch(() => {}), new Promise((resolve) => setTimeout(resolve, LONGEST_EVENT))]);
+}
 
 /**
  * Undefined too where storage is denied.
@@ -60,34 +78,46 @@ async function newestPage(url) {
   return (await Promise.race([usable, late])) ?? (await saved(PAGE)) ?? fresh;
 }
 
-/** @param {FetchEvent} event */
-async function savedOrDownloaded(event) {
-  const { url } = event.request;
-  const found = await obtain(url);
-  if (found instanceof Response) return found;
-  event.waitUntil(found.stored.catch(() => {}));
-  return (await found.response).clone();
+/**
+ * The page asks for a reload of a file that it found damaged.
+ * @param {FetchEvent} event
+ * @returns {Promise<Response>}
+ */
+function savedOrDownloaded(event) {
+  const { url, cache } = event.request;
+  return new Promise((respond, fail) => {
+    event.waitUntil(withinAnEvent(obtain(url, cache === "reload", respond).catch(fail)));
+  });
 }
 
 /**
- * The saved file, or its download.
+ * Saves a file, unless it is saved and is not wanted `afresh`. `use` is given it as soon as it starts to come.
  * @param {string} url
+ * @param {boolean} afresh
+ * @param {(response: Response) => void} [use]
  */
-async function obtain(url) {
-  const found = downloads.get(url) ?? (await saved(url)) ?? downloads.get(url);
-  if (found) return found;
+function obtain(url, afresh, use) {
+  const turn = withinAnEvent(turns.get(url)).then(async () => {
+    const found = await saved(url);
+    if (found && !afresh) return use?.(found);
+    const response = await download(url, afresh).catch((error) => found ?? Promise.reject(error));
+    // A clone that nobody reads would keep the whole file in memory.
+    use?.(response.clone());
+    if (!isFile(response)) throw new Error(`the host has no ${url}`);
+    await (await caches.open(CACHE)).put(url, response);
+  });
+  turns.set(url, turn);
+  return turn;
+}
 
-  // What the page loaded before this worker ran is in the HTTP cache, but so may be an old failure.
-  const cached = fetch(url, { cache: "force-cache" });
-  const response = cached.then((response) => (isFile(response) ? response : fetch(url, { cache: "reload" })));
-  const store = async () => {
-    const copy = (await response).clone();
-    if (!isFile(copy)) throw new Error(`the host has no ${url}`);
-    await (await caches.open(CACHE)).put(url, copy);
-  };
-  const download = { response, stored: store().finally(() => downloads.delete(url)) };
-  downloads.set(url, download);
-  return download;
+/**
+ * What the page loaded before this worker ran is in the HTTP cache, but so may be an old failure.
+ * @param {string} url
+ * @param {boolean} afresh
+ */
+async function download(url, afresh) {
+  const cached = afresh ? undefined : await fetch(url, { cache: "force-cache" });
+  return cached && isFile(cached) ? cached : fetch(url, { cache: "reload" });
 }
 
 /**
@@ -106,10 +136,7 @@ async function save() {
   if (!listed) return;
   const files = listed.split(" ").map((file) => SCOPE + file);
   // One at a time, which leaves the connection to whatever the page is waiting for.
-  for (const url of files) {
-    const found = await obtain(url);
-    if (!(found instanceof Response)) await found.stored;
-  }
+  for (const url of files) await obtain(url, false);
   const cache = await caches.open(CACHE);
   // A new response, because one that was redirected cannot answer a navigation.
   await cache.put(PAGE, new Response(page, { headers: response.headers }));
