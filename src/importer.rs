@@ -49,6 +49,11 @@ pub fn end() {
     }
 }
 
+/// The worker's memory has grown to hold a whole archive, and only its end gives that back.
+pub fn end_if_idle() {
+    WORKER.with_borrow_mut(|slot| slot.take_if(|worker| Rc::strong_count(worker) == 1));
+}
+
 /// The outcome's sources have receipts and no posts.
 pub async fn read(files: &Files, options: &Options) -> Result<(Outcome, Vec<Packed>), Error> {
     let reply = call("read", Array::of3(&json(options), &files.names, &files.files)).await?;

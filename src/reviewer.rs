@@ -15,7 +15,6 @@ use wasm_bindgen::prelude::*;
 use crate::{
     browser,
     importer::json,
-    job::Pauses,
     screener,
     state::{Counselor, Decisions, Earlier, Row, STATE},
     text::language,
@@ -24,40 +23,44 @@ use crate::{
 /// This many take the page a few milliseconds to write.
 const POSTS_A_PIECE: usize = 500;
 
-/// The review as it stands, with a worker to take it.
+/// A worker that has the review as it stands.
 pub struct Task {
     worker: Worker,
     /// In the review's order.
-    rows: Vec<Row>,
-    review: Array,
+    pub rows: Vec<Row>,
 }
 
 impl Task {
     pub async fn start() -> Result<Self, Error> {
         let (worker, rows) = (Worker::spawn(&browser::engine(), "review")?, STATE.reading.oldest_first());
-        Ok(Self { worker, review: written(&rows).await, rows })
+        let task = Self { worker, rows };
+        task.call("begin", &json(&untrack(head)), &task.rows.len().into()).await?;
+        for (piece, some) in task.rows.chunks(POSTS_A_PIECE).enumerate() {
+            task.put(some, piece * POSTS_A_PIECE).await?;
+        }
+        Ok(task)
     }
 
-    /// The flags that the report may quote.
-    pub async fn quoted(&self) -> Result<Vec<(&Row, Symptom)>, Error> {
+    /// The flags that the report may quote, each with the index of its row.
+    pub async fn quoted(&self) -> Result<Vec<(usize, Symptom)>, Error> {
         let flat = self.call("quoted", &JsValue::NULL, &JsValue::NULL).await?.unchecked_into::<Uint32Array>().to_vec();
-        Ok(flat.chunks_exact(2).map(|pair| (&self.rows[pair[0] as usize], Symptom::ALL[pair[1] as usize])).collect())
+        Ok(flat.chunks_exact(2).map(|pair| (pair[0] as usize, Symptom::ALL[pair[1] as usize])).collect())
     }
 
     /// The HTML, after working out the words that drove each of `quoted`.
-    pub async fn report(&self, quoted: &[(&Row, Symptom)]) -> Result<JsValue, Error> {
-        let (options, mut is_stale) = (options(), false);
-        for &(row, symptom) in quoted.iter().filter(|_| options.quotes != Quotes::None) {
+    pub async fn report(&self, quoted: &[(usize, Symptom)]) -> Result<JsValue, Error> {
+        let options = options();
+        for &(index, symptom) in quoted.iter().filter(|_| options.quotes != Quotes::None) {
+            let row = &self.rows[index];
             let evidence = row.result().and_then(|result| result.evidence.iter().find(|one| one.symptom == symptom));
             if let Some(evidence) = evidence.filter(|_| !row.has_trigger(symptom)) {
                 row.add_trigger(Trigger::new(symptom, &evidence.passage, &screener::trials(&evidence.passage).await?));
-                is_stale = true;
             }
+            self.put(&self.rows[index..=index], index).await?;
         }
-        let review = if is_stale { written(&self.rows).await } else { self.review.clone() };
         let record = STATE.counselor.record;
         let earlier = record.with_untracked(|record| Some(record.as_ref()?.earlier.as_ref()?.packed.clone()));
-        self.worker.call("report", Array::of3(&review, &json(&options), &earlier.unwrap_or_default()).into()).await
+        self.call("report", &json(&options), &earlier.unwrap_or_default()).await
     }
 
     /// The bytes of a file. `kind` is `csv` or `json`.
@@ -88,8 +91,13 @@ impl Task {
         Ok(Ok(()))
     }
 
-    async fn call(&self, export: &str, second: &JsValue, third: &JsValue) -> Result<JsValue, Error> {
-        self.worker.call(export, Array::of3(&self.review, second, third).into()).await
+    /// `start` is the index of the first of `rows`.
+    async fn put(&self, rows: &[Row], start: usize) -> Result<JsValue, Error> {
+        self.call("put", &json(&Vec::from_iter(rows.iter().filter_map(Row::reviewed))), &start.into()).await
+    }
+
+    async fn call(&self, export: &str, first: &JsValue, second: &JsValue) -> Result<JsValue, Error> {
+        self.worker.call(export, Array::of2(first, second).into()).await
     }
 }
 
@@ -119,15 +127,6 @@ fn head() -> Review {
         (review.consent, review.receipts) = (Some(record.consent.clone()), record.receipts.clone());
     }
     review
-}
-
-async fn written(rows: &[Row]) -> Array {
-    let (pieces, mut pauses) = (Array::of1(&json(&untrack(head))), Pauses::new());
-    for some in rows.chunks(POSTS_A_PIECE) {
-        pieces.push(&json(&Vec::from_iter(some.iter().filter_map(Row::reviewed))));
-        pauses.pause_if_due().await;
-    }
-    pieces
 }
 
 fn refusable(reply: JsValue) -> Result<Result<JsValue, SavedError>, Error> {

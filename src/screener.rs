@@ -8,7 +8,7 @@ use futures::{
 };
 use js_sys::Array;
 use tala_core::{Classification, Unread, messages::Backend, review::Trigger};
-use tala_pool::{Choice, Error, Options, Pool, parse};
+use tala_pool::{Choice, Error, Options, Pool, Results, typed};
 
 use crate::browser;
 
@@ -38,15 +38,23 @@ pub fn end() {
     }
 }
 
-/// Gives `each` some results as they come, with the index of the first and what is running the model.
-pub async fn classify(texts: Array, each: &mut dyn FnMut(usize, Vec<Classification>, Backend)) -> Result<(), Error> {
+/// Gives `each` every text's index and result as they come. After each few, `then` is told what is running the model,
+/// how many texts are done, and how many wait for the second look to download.
+pub async fn classify(
+    texts: Array,
+    each: &mut dyn FnMut(usize, Classification),
+    then: &mut dyn FnMut(Backend, usize, usize),
+) -> Result<(), Error> {
     let pool = start().await?;
-    let mut garbled = Ok(());
-    let finished = pool.classify(texts, |results| match parse(&results.json) {
-        Ok(parsed) => each(results.start, parsed, pool.backend()),
-        Err(error) => garbled = Err(error),
-    });
-    match finished.await {
+    let (mut garbled, mut done) = (Ok(()), 0);
+    let mut take = |Results { settled, waiting }| {
+        done += settled.len();
+        for (index, result) in settled {
+            typed(result).map_or_else(|error| garbled = Err(error), |result| each(index, result));
+        }
+        then(pool.backend(), done, waiting);
+    };
+    match pool.classify(texts, &mut take).await {
         Err(Error::Closed) => Err(Error::Closed),
         finished => finished.and(garbled).inspect_err(|_| end()),
     }
@@ -59,7 +67,6 @@ pub async fn trials(passage: &str) -> Result<Vec<Classification>, Error> {
         texts.push(&trial.into());
     }
     let mut all = vec![Classification::not_read(Unread::Language); texts.length() as usize];
-    classify(texts, &mut |start, results, _| all[start..].iter_mut().zip(results).for_each(|(slot, one)| *slot = one))
-        .await?;
+    classify(texts, &mut |index, result| all[index] = result, &mut |_, _, _| ()).await?;
     Ok(all)
 }

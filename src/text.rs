@@ -12,7 +12,6 @@ use tala_pool::Error;
 use crate::{browser, state::STATE};
 
 const ENGLISH: &str = concat!(
-    include_str!("../www/locales/en/page/results.txt"),
     include_str!("../www/locales/en/page/sources.txt"),
     include_str!("../www/locales/en/page/questionnaires.txt"),
     include_str!("../www/locales/en/page/general.txt"),
@@ -22,6 +21,7 @@ const ENGLISH: &str = concat!(
 pub type File = (Language, &'static str);
 
 pub const FILIPINO: [File; 1] = [(Language::Fil, "text.fil.txt")];
+pub const RESULTS: [File; 2] = [(Language::En, "text.results-en.txt"), (Language::Fil, "text.results-fil.txt")];
 pub const COUNSELOR: [File; 2] = [(Language::En, "text.counselor-en.txt"), (Language::Fil, "text.counselor-fil.txt")];
 pub const PATTERN: [File; 2] = [(Language::En, "text.pattern-en.txt"), (Language::Fil, "text.pattern-fil.txt")];
 

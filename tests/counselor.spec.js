@@ -181,6 +181,7 @@ test("no finding shows before consent, and removed posts are gone after it", asy
   await button(page, "Show my posts").click();
   await expect(page.getByRole("main")).not.toContainText(/want to die|Trouble with sleep/);
   await button(post(page, "This post may mention death"), "Remove this post").click();
+  await expect(region(page, "Your consent")).toContainText(/your counselor will not know of them.*1553/s);
   await page.getByRole("searchbox").fill("zebrafish");
   await expect(page.getByText("2 posts", { exact: true })).toBeVisible();
   await button(page, "Remove all of these").click();
@@ -190,6 +191,7 @@ test("no finding shows before consent, and removed posts are gone after it", asy
 
   await expect(region(page, "In brief")).toContainText("1 of 2 posts");
   await expect(page.getByRole("main")).not.toContainText(/Ask about now|may mention/);
+  await expect(region(page, "You can talk to someone now")).toContainText(/Every client sees this.*1553/s);
   await page.goBack();
   await expect(region(page, "Consent")).toContainText("nothing can be added now");
   await page.evaluate((text) => {

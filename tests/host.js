@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { APPETITE, test as base, expectRightFlags, ORDINARY, read, SLEEP } from "./page.js";
+import { expect } from "@playwright/test";
+import { APPETITE, test as base, box, expectRightFlags, go, ORDINARY, read, SLEEP } from "./page.js";
 
 export const SITE = process.env.TALA_SITE;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
@@ -50,8 +51,13 @@ export function watchPolicy(page) {
   return blocked;
 }
 
-/** Has the page and each of its workers ask for `url`. */
-export function askFromEverywhere(page, url) {
+/** Has the page, a screening worker and the import worker each ask for `url`. */
+export async function askFromEverywhere(page, url) {
+  await go(page, "Sources");
+  await expect.poll(() => page.workers().length).toBe(1);
+  await box(page).fill(ORDINARY);
+  await expect(page.getByText("Found 1 post.")).toBeVisible();
+  expect(page.workers()).toHaveLength(2);
   const request = (url) =>
     new Promise((resolve) => {
       const request = Object.assign(new XMLHttpRequest(), { onloadend: resolve });

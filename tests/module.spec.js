@@ -63,7 +63,10 @@ test("a browser without relaxed SIMD gets the plain module, and the same answers
   expect([modules.has("cpu"), modules.has("cpu-relaxed")]).toEqual([true, false]);
 });
 
-test("WebGPU gives the command line's answers", async ({ page }) => {
+test("WebGPU gives the command line's answers, within the default limits and features", async ({ page }) => {
+  const askForNothing = `const request = GPUAdapter.prototype.requestDevice;
+    GPUAdapter.prototype.requestDevice = function () { return request.call(this) }`;
+  await beforeWorkerScript(page, "**/webgpu.js", askForNothing);
   const { results, ended } = await classify(page, { backend: "webgpu" }, FEW);
   expect(ended).toBe("webgpu");
   expectCloseToNative(results, FEW, 0.03);
@@ -127,7 +130,7 @@ test("a second worker that cannot start costs nothing but time", async ({ page }
   let modules = 0;
   await page.context().route("**/cpu*.wasm", (route) => (++modules === 1 ? route.continue() : route.abort()));
   expectCloseToNative((await classify(page, { workers: 2 }, BEHAVIOUR)).results, BEHAVIOUR, 0.0002);
-  expect(modules).toBe(2);
+  expect(modules).toBeGreaterThan(1);
 });
 
 test("a half-downloaded or missing model is named", async ({ page }) => {

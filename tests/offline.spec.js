@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { askFromEverywhere, SITE, savedNote, screen, test, watchPolicy } from "./host.js";
-import { box } from "./page.js";
+import { box, button, finished, SLEEP } from "./page.js";
 import { chromium } from "./support.js";
 
 test.use({ serviceWorkers: "allow", launchOptions: chromium({ gpu: true }) });
@@ -34,6 +34,8 @@ test("after one visit it screens with the network off, and has stored only its o
   const large = host.requests.filter((path) => /\.(wasm|safetensors)$/.test(path));
   expect(large).toContain(`/tools/tala/${ENGINE}/symptoms.safetensors`);
   expect(large).toEqual([...new Set(large)]);
+  const listed = (await page.locator("meta[name=tala-files]").getAttribute("content")).split(" ");
+  expect(listed.slice(0, -1).join()).not.toContain("second-look");
   expect(large.filter((path) => path.includes("webgpu"))).toEqual([]);
 
   host.off = true;
@@ -109,6 +111,37 @@ test.describe("an update", () => {
   });
 });
 
+test("a file that was saved damaged is replaced by trying again", async ({ page, host }) => {
+  await page.goto(host.url);
+  await expect(savedNote(page)).toBeVisible();
+  await page.evaluate(async () => {
+    const cache = await caches.open((await caches.keys())[0]);
+    const files = (await cache.keys()).filter(({ url }) => /(import\.wasm|symptoms\.safetensors)$/.test(url));
+    for (const file of files) await cache.put(file, new Response("half"));
+  });
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(SLEEP) });
+  await expect(page.getByRole("alert")).toContainText("symptoms.safetensors is damaged or incomplete");
+  await button(page, "Try again").click();
+  await button(page, "See the summary").click();
+  await finished(page);
+
+  host.off = true;
+  await page.reload();
+  await screen(page);
+});
+
+test("after a forced reload it works offline, as it says", async ({ page, context, host }) => {
+  await page.goto(host.url);
+  await expect(savedNote(page)).toBeVisible();
+  const devtools = await context.newCDPSession(page);
+  await Promise.all([page.waitForEvent("load"), devtools.send("Page.reload", { ignoreCache: true })]);
+  await expect(savedNote(page)).toBeVisible();
+  host.off = true;
+  await screen(page);
+});
+
 test("a network that never answers counts as none", async ({ page, host }) => {
   // Loopback too, but not a name that the service worker waits on for ever.
   await page.goto(host.url.replace("127.0.0.1", "tala.localhost"));
@@ -128,7 +161,6 @@ test("with storage denied it works online, and its workers still reach no other 
   await expect(page.getByText("Tala could not run")).toBeHidden();
   await expect(savedNote(page)).toBeHidden();
 
-  expect(page.workers().length).toBeGreaterThan(1);
   await askFromEverywhere(page, host.url);
   expect(host.requests).toEqual([]);
 });

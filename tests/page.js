@@ -47,13 +47,15 @@ export async function expectRightFlags(page) {
   await expect(groups).not.toContainText(ORDINARY);
 }
 
-/** Collects the texts that the page hands to its screening workers. Call it before the page loads. */
+/** Collects the texts that the page's screening workers give a result for. Call it before the page loads. */
 export async function watchScoring(page) {
   await page.addInitScript(() => {
     window.scored = [];
     const send = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      if (message.export === "classify") window.scored.push(...message.argument);
+      const collect = ({ data: { id, value } }) =>
+        id === message.id && window.scored.push(...message.argument.filter((_, index) => JSON.parse(value)[index]));
+      if (message.export === "classify") this.addEventListener("message", collect);
       send.call(this, message);
     };
   });

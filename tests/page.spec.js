@@ -294,6 +294,7 @@ test("the address sets the language, the country and the theme", async ({ page }
   const footer = page.getByRole("contentinfo");
   await expect(footer.getByRole("heading", { level: 2 })).toHaveAccessibleName("Kailangan mo ba ng kausap ngayon?");
   await expect(footer.getByRole("heading", { level: 3 }).first()).toHaveText("Ireland");
+  await expect(footer.getByRole("heading", { name: "Pilipinas", exact: true })).toBeVisible();
   await button(page, "English").click();
   await expect(box(page)).toHaveValue(ORDINARY);
 });

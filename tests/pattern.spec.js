@@ -32,8 +32,10 @@ async function pattern(page, module, posts, keep = Infinity) {
           worker.postMessage({ id: 1, module: `/${engine}/${module}.wasm`, export: name, argument });
         });
       const file = async (name) => (await fetch(`/${engine}/${name}`)).arrayBuffer();
-      const files = ["manifest.json", "vocab.txt", "words.txt", "symptoms.safetensors"];
-      await call("load", await Promise.all(files.map(file)));
+      const weights = await file("symptoms.safetensors");
+      await call("make_room", weights.byteLength);
+      await call("receive", weights);
+      await call("load", await Promise.all(["manifest.json", "vocab.txt", "words.txt"].map(file)));
       return JSON.parse(await call("pattern", [(await file("pattern.safetensors")).slice(0, keep), json]));
     },
     [engine, module, json, keep],

@@ -34,7 +34,6 @@ test("it screens pasted text and a file, and can make no connection", async ({ p
   await expect(page.getByText("Aches and pain").first()).toBeVisible();
   expect([requests, blocked]).toEqual([[url.href], []]);
 
-  expect(page.workers().length).toBeGreaterThan(1);
   await askFromEverywhere(page, host.url);
   expect(host.requests).toEqual([]);
 });

@@ -2,7 +2,7 @@
 
 declare const __FILES__: Record<string, URL>;
 
-declare const wasm_bindgen: ((options: { module_or_path: string }) => Promise<unknown>) &
+declare const wasm_bindgen: ((options: { module_or_path: string | Promise<Response> }) => Promise<unknown>) &
   Record<string, (argument: unknown) => unknown>;
 
 declare module "*/client.js" {

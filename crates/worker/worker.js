@@ -5,13 +5,23 @@
 /** @type {Promise<unknown> | undefined} */
 let ready;
 
+/** The main thread asks for the same lock, and so learns of this worker's end, whatever the cause. */
+async function holdLock() {
+  const name = `tala-worker-${crypto.randomUUID()}`;
+  await navigator.locks.request(name, () => new Promise(() => postMessage({ id: 0, value: name, refused: false })));
+}
+
 /** @param {MessageEvent<{id: number, module: string, export: string, argument: unknown}>} event */
 self.onmessage = async ({ data: { id, module, export: name, argument } }) => {
-  ready ??= wasm_bindgen({ module_or_path: module });
-  if (!name) return ready.catch(() => {});
+  // A cache may hold a damaged module, and would give it again.
+  const afresh = () => wasm_bindgen({ module_or_path: fetch(module, { cache: "reload" }) });
+  ready ??= wasm_bindgen({ module_or_path: module }).catch(afresh);
+  // There are no locks without HTTPS, or with storage denied.
+  if (!name) return Promise.allSettled([ready, holdLock()]);
   try {
     await ready;
-    postMessage({ id, value: await wasm_bindgen[name](argument), refused: false });
+    const value = await wasm_bindgen[name](argument);
+    postMessage({ id, value, refused: false }, { transfer: value instanceof ArrayBuffer ? [value] : [] });
   } catch (error) {
     // After a trap the module's memory cannot be trusted, so the worker is to be replaced.
     if (error instanceof WebAssembly.RuntimeError) throw error;

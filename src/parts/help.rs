@@ -7,7 +7,7 @@ use web_sys::Element;
 use crate::{
     browser,
     state::{Page, STATE, Stage},
-    text::t,
+    text::{language, t},
     ui::*,
 };
 
@@ -43,7 +43,8 @@ pub fn forward(page: Memo<Page>) -> AnyView {
         if stage == Stage::Review {
             let is_in_full = matches!(page, Page::Summary | Page::Report);
             return match (concern.posts, concern.item_9) {
-                (false, false) => None,
+                // For every client, so that one who removed a mention has it too, and it gives nothing away.
+                (false, false) => is_in_full.then_some("prompts.anyone"),
                 _ if !is_in_full => Some("prompts.brief"),
                 (true, false) => Some("prompts.posts"),
                 (false, true) => Some("prompts.item_9"),
@@ -61,7 +62,9 @@ pub fn forward(page: Memo<Page>) -> AnyView {
     let panel = keyed(message, |message| match message {
         None => nothing(),
         // Where the person has come to see something else, it leaves room for that.
-        Some(key @ "help.brief") => section("card support short", t("help.heading"), vec![p("", t(key)), lines()]),
+        Some(key @ ("help.brief" | "prompts.anyone")) => {
+            section("card support short", t("help.heading"), vec![p("", t(key)), lines()])
+        }
         Some(key @ "prompts.brief") => {
             section("card support short", t("prompts.heading"), vec![p("", t(key)), lines()])
         }
@@ -72,6 +75,11 @@ pub fn forward(page: Memo<Page>) -> AnyView {
         }
     });
     announced("status", panel)
+}
+
+/// To the page's own list.
+pub fn link(label: &str) -> AnyView {
+    view! { <a href="#help">{t(label)}</a> }.into_any()
 }
 
 pub fn panel(heading: &'static str, message: &'static str) -> AnyView {
@@ -88,7 +96,8 @@ pub fn lines() -> AnyView {
         place.append_child(&lines.clone_node_with_deep(true).ok()?).ok()
     };
     effect(move || drop(copy()));
-    let name = |country| entry(country)?.query_selector("h3").ok()??.text_content();
+    let heading = format!("h3:not(.translated), h3 [lang={}]", language().code());
+    let name = |country| entry(country)?.query_selector(&heading).ok()??.text_content();
     let options =
         Country::ALL.map(|country| (country.code().into(), name(country).unwrap_or(t("help.elsewhere").into())));
     let choose = move |code: String| country.set(code.parse().unwrap_or(Country::Other));

@@ -85,7 +85,7 @@ fn preview(preview: Preview) -> AnyView {
     let dated = |time| if time == Time::Unknown { String::new() } else { language().time(time) };
     let mut first = Vec::from_iter(source.posts.into_iter().map(|post| (dated(post.time), post.text)));
     let rest = first.split_off(FIRST.min(first.len()));
-    let left_out = Vec::from_iter(left_out.into_iter().map(|piece| (receipt::skip(piece.why).into(), piece.text)));
+    let left_out = Vec::from_iter(left_out.into_iter().map(|piece| (language().skip(piece.why).into(), piece.text)));
     let skipped = source.receipt.skipped.values().sum();
     all([
         all(question.map(|question| question::ask(&question, move |chosen| answer(&*chosen)))),

@@ -73,7 +73,3 @@ pub fn changes(comparison: &Comparison, period: &str) -> Option<String> {
     let sentences = Vec::from_iter(sentences.into_iter().flatten());
     Some(if sentences.is_empty() { tf("change.unclear", &[("period", &period)]) } else { sentences.join(" ") })
 }
-
-pub fn age(days: u32) -> String {
-    if days == 0 { t("change.newest_today").into() } else { tn("change.newest", days as usize, &[]) }
-}

@@ -15,6 +15,8 @@ use crate::{
 const PAGE: usize = 10;
 /// The characters of a long post that show at first.
 const START: usize = 320;
+/// How many more each press shows. Laying out megabytes at once would hold up the page.
+const MORE: usize = 20_000;
 
 pub fn list(rows: Memo<Vec<Row>>) -> AnyView {
     let wanted = RwSignal::new(0);
@@ -52,7 +54,7 @@ pub fn list(rows: Memo<Vec<Row>>) -> AnyView {
 
 fn card(row: Row) -> AnyView {
     let (time, row) = (row.time, StoredValue::new(row));
-    let (unfolded, whole) = (RwSignal::new(false), RwSignal::new(false));
+    let (unfolded, length) = (RwSignal::new(false), RwSignal::new(START));
     let state = memo(move || {
         STATE.reading.corrected.track();
         row.with_value(|row| (row.decisions(), row.is_sensitive()))
@@ -66,14 +68,11 @@ fn card(row: Row) -> AnyView {
 
     let text = move || {
         let row = row.read_value();
-        let cut = row.text().char_indices().nth(START).map(|(end, _)| end);
-        let shown = cut.filter(|_| !whole.get()).map_or(row.text().into(), |end| format!("{}…", &row.text()[..end]));
-        let more = || {
-            button("link", t(if whole.get() { "post.less" } else { "post.whole" }), move || {
-                whole.set(!whole.get_untracked())
-            })
-        };
-        all([words("", vec![plain(shown)]), when(cut.is_some(), more)])
+        let cut = row.text().char_indices().nth(length.get()).map(|(end, _)| end);
+        let shown = cut.map_or_else(|| row.text().into(), |end| format!("{}…", &row.text()[..end]));
+        let (label, next) = if cut.is_some() { ("post.more", length.get() + MORE) } else { ("post.less", START) };
+        let more = || button("link", t(label), move || length.set(next));
+        all([words("", vec![plain(shown)]), when(cut.is_some() || length.get() > START, more)])
     };
     let unfold = move || {
         let label = live(move || plain(t(if unfolded.get() { "post.hide" } else { "post.show" })));
@@ -142,7 +141,7 @@ fn flags(row: &Row, decisions: Decisions) -> Vec<Flag> {
             flags.push(Flag {
                 symptom,
                 raised,
-                passages: evidence.map(|Evidence { passage, .. }| passage.clone()).collect(),
+                passages: evidence.take(PAGE).map(|Evidence { passage, .. }| passage.clone()).collect(),
             });
         }
     }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tala_pool::Error;
 
+use super::help;
 use crate::{
     browser,
     state::{Phase, STATE},
@@ -33,10 +34,15 @@ pub fn reading() -> AnyView {
     };
     keyed(phase, move |phase| match phase {
         None => {
-            let is_scoring = || reading.phase.get() == Phase::Scoring;
+            let label = || match reading.phase.get() {
+                Phase::Loading => plain(t("progress.loading")),
+                Phase::Fetching => all([plain(t("progress.fetching")), plain(" "), help::link("progress.help")]),
+                _ => plain(t("progress.scoring")),
+            };
             bar(
-                live(move || plain(t(if is_scoring() { "progress.scoring" } else { "progress.loading" }))),
-                memo(move || is_scoring().then(|| reading.progress.get())),
+                live(label),
+                // One long post gives no result for a while, and a bar at zero would look stuck.
+                memo(|| Some(reading.progress.get()).filter(|&part| part > 0.0)),
                 button("secondary", t("progress.cancel"), || leave(|| reading.stop())),
             )
         }
@@ -45,7 +51,8 @@ pub fn reading() -> AnyView {
             block("card working", vec![announced("status", p("", so_far("progress.stopped"))), resume])
         }
         Some(Phase::Failed(error)) => {
-            failure(&error, vec![retry(|| reading.resume()), span("muted", so_far("progress.so_far"))])
+            let so_far = span("muted", so_far("progress.so_far"));
+            failure(&error, vec![retry(|| reading.resume()), so_far, help::link("progress.help")])
         }
         Some(_) => nothing(),
     })

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use tala_core::import::{Fault, Format, MAX_POSTS, Notice, Options, Receipt, Skip};
+use tala_core::import::{Fault, Format, MAX_POSTS, Notice, Options, Receipt};
 
 use super::{phrases, progress::leave};
 use crate::{
@@ -24,7 +24,7 @@ pub fn receipt(batch: &Batch, Loaded { id, receipt, .. }: &Loaded) -> AnyView {
     if files.len() > FILES_NAMED {
         named += &format!("\n{}", tn("receipt.more_files", files.len() - FILES_NAMED, &[]));
     }
-    let reasons = Vec::from_iter(skipped.iter().map(|(&why, n)| format!("{}: {}", skip(why), number(n))));
+    let reasons = Vec::from_iter(skipped.iter().map(|(&why, n)| format!("{}: {}", language().skip(why), number(n))));
     let dates = dates.map(|(first, last)| phrases::dates(first, last));
     let known = [
         (
@@ -109,22 +109,6 @@ pub fn format_name(format: Format) -> String {
         Format::FacebookPage => tf("receipt.copied", &[("site", &Format::Facebook)]),
         named => named.to_string(),
     }
-}
-
-pub fn skip(why: Skip) -> &'static str {
-    t(match why {
-        Skip::OtherAuthor => "skip.other_author",
-        Skip::Repost => "skip.repost",
-        Skip::Quote => "skip.quote",
-        Skip::Forwarded => "skip.forwarded",
-        Skip::System => "skip.system",
-        Skip::NoText => "skip.no_text",
-        Skip::Deleted => "skip.deleted",
-        Skip::EarlierVersion => "skip.earlier_version",
-        Skip::Private => "skip.private",
-        Skip::Duplicate => "skip.duplicate",
-        Skip::BadRecord => "skip.bad_record",
-    })
 }
 
 pub fn fault(fault: &Fault) -> String {

@@ -31,6 +31,8 @@ pub enum Phase {
     Done,
     Loading,
     Scoring,
+    /// Some posts wait for the second look to download.
+    Fetching,
     Stopped,
     Failed(Error),
 }
@@ -111,10 +113,10 @@ impl Reading {
     }
 
     pub fn is_busy(&self) -> bool {
-        matches!(*self.phase.read(), Phase::Loading | Phase::Scoring)
+        matches!(*self.phase.read(), Phase::Loading | Phase::Scoring | Phase::Fetching)
     }
 
-    /// Whether every post within the chosen dates is scored. After Cancel or a failure, only the newest are.
+    /// Whether every post within the chosen dates is scored. After Cancel or a failure, only some are.
     pub fn is_complete(&self) -> bool {
         !self.is_busy() && self.seen.read().len() == self.wanted.get()
     }
@@ -211,7 +213,9 @@ impl Reading {
     fn refresh(&'static self) {
         self.refreshing.start(async {
             let (rows, range) = (self.rows.get_untracked(), self.range.get_untracked());
-            let (mut seen, mut observations, mut pauses) = (Vec::new(), Vec::new(), Pauses::new());
+            // The heap never shrinks. Lists of one size reuse each other's room, where growing ones would leave holes.
+            let (mut seen, mut observations) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
+            let mut pauses = Pauses::new();
             for some in rows.chunks(BETWEEN_PAUSES) {
                 for (row, result) in within(some, range).filter_map(|row| Some((row, row.result()?))) {
                     let model = Observation::new(seen.len(), &Post { text: String::new(), time: row.time }, result);
@@ -247,22 +251,27 @@ impl Reading {
         if queue.is_empty() {
             return Ok(());
         }
-        let (mut done, mut shown) = (0, 0.0);
-        screener::classify(texts, &mut |start, results, backend| {
-            done += results.len();
-            for (row, result) in queue[start..].iter().zip(results) {
-                row.set_result(result);
-                note_concern(row);
-            }
+        screener::start().await?;
+        self.phase.set(Phase::Scoring);
+        let mut keep = |index: usize, result| {
+            queue[index].set_result(result);
+            note_concern(queue[index]);
+        };
+        let mut shown = 0.0;
+        let mut show = |backend, done: usize, waiting: usize| {
             self.progress.set(done as f64 / queue.len() as f64);
             self.backend.set(Some(backend));
-            if Date::now() - shown > SHOW_EVERY.0 + SHOW_EVERY.1 * rows.len() as f64 {
+            let phase = if waiting > 0 { Phase::Fetching } else { Phase::Scoring };
+            if *self.phase.read_untracked() != phase {
+                self.phase.set(phase);
+            }
+            let only_waits = waiting > 0 && done + waiting == queue.len();
+            if only_waits || Date::now() - shown > SHOW_EVERY.0 + SHOW_EVERY.1 * rows.len() as f64 {
                 shown = Date::now();
-                self.phase.set(Phase::Scoring);
                 self.refresh();
             }
-        })
-        .await
+        };
+        screener::classify(texts, &mut keep, &mut show).await
     }
 }
 

@@ -21,6 +21,7 @@ use crate::{
     importer::{self, Packed},
     job::{Job, Pauses},
     samples::Sample,
+    text,
 };
 
 #[derive(Clone)]
@@ -154,6 +155,7 @@ impl Sources {
                 }
                 self.waiting.write().pop_front();
             }
+            importer::end_if_idle();
         });
     }
 
@@ -186,6 +188,7 @@ impl Sources {
     }
 
     async fn make(&self, change: Change) -> Result<(), Error> {
+        text::load(&text::RESULTS).await?;
         let (mut batches, mut zone) = (self.batches.get_untracked(), self.zone.get_untracked());
         let is_text = matches!(change, Change::AddPaste(..) | Change::AddSample(_));
         let is_new = is_text || matches!(change, Change::AddFiles(_));

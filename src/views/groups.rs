@@ -26,7 +26,9 @@ pub fn mentions() -> AnyView {
         };
         let newest = findings.mentions.first().and_then(|mention| mention.date);
         let newest = newest.map(|date| tf("mentions.newest", &[("date", &language().date(date))]));
-        p("", format!("{count} {}", newest.unwrap_or_default()))
+        let unsure = findings.mentions.iter().filter(|mention| mention.unsure).count();
+        let unsure = if unsure > 0 { tn("mentions.unsure", unsure, &[]) } else { String::new() };
+        p("", format!("{count} {} {unsure}", newest.unwrap_or_default()))
     };
     show(
         move || !rows.read().is_empty(),

@@ -6,6 +6,7 @@ use super::link;
 use crate::{
     browser,
     job::Job,
+    parts::help,
     state::{Page, STATE},
     text::t,
     ui::*,
@@ -23,7 +24,7 @@ pub fn view() -> AnyView {
         });
     };
     let said = announced("status", live(move || span("muted", outcome.get())));
-    let to_lines = view! { <a href="#help">{t("next.lines")}</a> }.into_any();
+    let to_lines = help::link("next.lines");
     let on_form = STATE.page.get_untracked() == Page::Questionnaires;
     section(
         "card next",

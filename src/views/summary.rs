@@ -11,7 +11,7 @@ use super::{groups, link, next_step, results_title};
 use crate::{
     parts::{phrases, post, score},
     state::{Page, STATE},
-    text::{t, tf, tn},
+    text::{language, t, tf, tn},
     ui::*,
 };
 
@@ -30,7 +30,7 @@ pub fn view() -> Vec<AnyView> {
 
 fn brief() -> AnyView {
     let reading = &STATE.reading;
-    let headline = || p("figure", headline(&reading.findings.read()));
+    let headline = || p("figure", headline(&reading.findings.read(), reading.is_complete()));
     let sentences = || match reading.is_complete() {
         false => p("muted", t("summary.so_far")),
         true => bullets("points", sentences(&reading.findings.read()).into_iter().map(plain)),
@@ -54,11 +54,13 @@ fn brief() -> AnyView {
     )
 }
 
-fn headline(findings: &Findings) -> String {
+fn headline(findings: &Findings, is_complete: bool) -> String {
     let share = findings.totals.tally.share(Topic::Any);
     match (share.counted.posts, share.flagged.posts) {
-        (0, _) => t("summary.none_counted").into(),
         (_, 0) if !findings.mentions.is_empty() => t("summary.only_mentions").into(),
+        // The posts that are read last, by the second look, are the likeliest to be flagged.
+        (_, 0) if !is_complete => t("summary.unfinished").into(),
+        (0, _) => t("summary.none_counted").into(),
         (posts, 0) => tn("summary.none_found", posts as usize, &[]),
         _ => tf("summary.found", &[("share", &phrases::share(share))]),
     }
@@ -66,11 +68,13 @@ fn headline(findings: &Findings) -> String {
 
 fn sentences(findings: &Findings) -> Vec<String> {
     let mut sentences = Vec::new();
-    if findings.totals.tally.flagged[Topic::Any].posts == 0 {
+    let is_any_flagged = findings.totals.tally.flagged[Topic::Any].posts > 0;
+    if !is_any_flagged && findings.mentions.is_empty() {
         sentences.push(t("summary.nothing_means").into());
     }
     match &findings.totals.recurring {
         Finding::NotEnough(_) => sentences.push(t("summary.too_few").into()),
+        Finding::Found(topics) if topics.is_empty() && is_any_flagged => sentences.push(t("summary.seldom").into()),
         Finding::Found(topics) => {
             let most = Vec::from_iter(topics.iter().copied().filter(|&topic| topic != Topic::Any).take(2));
             if !most.is_empty() {
@@ -89,7 +93,7 @@ fn sentences(findings: &Findings) -> Vec<String> {
     }
     if let Some(recent) = findings.recent.found() {
         let changes = phrases::changes(&recent.last_days, t("change.last_days"));
-        sentences.push(changes.unwrap_or_else(|| phrases::age(recent.age_days)));
+        sentences.push(changes.unwrap_or_else(|| language().newest_post(recent.age_days)));
     }
     sentences
 }

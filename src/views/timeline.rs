@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use leptos::prelude::*;
-use tala_core::findings::{Change, Comparison, Finding, Stretch, Topic};
+use tala_core::findings::{Change, Comparison, Finding, RECENT_DAYS, Stretch, Topic};
 
 use super::{pattern, results_title};
 use crate::{
@@ -70,8 +70,11 @@ fn recent() -> AnyView {
                 let period = tf("change.last_active", &[("date", &language().date(earlier.split))]);
                 all([compared(earlier, &period, t("timeline.those_days")), p("muted", t("timeline.not_now"))])
             });
-            let last_days = compared(&recent.last_days, t("change.last_days"), t("timeline.recent"));
-            all([p("muted", phrases::age(recent.age_days)), last_days, all(earlier)])
+            let last_days = match recent.age_days < RECENT_DAYS {
+                true => compared(&recent.last_days, t("change.last_days"), t("timeline.recent")),
+                false => p("", t("timeline.none_recent")),
+            };
+            all([p("muted", language().newest_post(recent.age_days)), last_days, all(earlier)])
         }
     };
     section("card", t("timeline.recent"), vec![live(content)])

@@ -59,7 +59,7 @@ fn write_texts(tools: &Tools, folder: &Path) -> Result<()> {
     for file in sh.read_dir("www/samples")? {
         sh.copy_file(&file, folder.join(format!("text.{}", file.file_name().unwrap_or_default().display())))?;
     }
-    let apart = ["counselor", "pattern"];
+    let apart = ["results", "counselor", "pattern"];
     for (part, language) in apart.iter().flat_map(|part| [(part, "en"), (part, "fil")]) {
         let name = format!("text.{part}-{language}.txt");
         sh.copy_file(format!("www/locales/{language}/page/{part}.txt"), folder.join(name))?;

@@ -1,49 +1,46 @@
 //! Which texts of a job are still to be handed out, and how many a worker should take.
 
-use std::ops::Range;
-
 /// What even an empty text costs, in characters.
 const OVERHEAD: usize = 12;
 
 pub struct Queue {
-    /// The work before each text, and then all of it, in characters.
-    before: Vec<usize>,
-    /// The next to go out is last.
-    waiting: Vec<Range<usize>>,
+    /// Of each text, in characters.
+    work: Vec<usize>,
+    /// Indices of texts. The next to go out is last.
+    waiting: Vec<usize>,
+    work_left: usize,
 }
 
 impl Queue {
-    pub fn new(lengths: impl IntoIterator<Item = usize>) -> Self {
-        let mut before = vec![0];
-        for length in lengths {
-            before.push(before[before.len() - 1] + length + OVERHEAD);
-        }
-        let all = 0..before.len() - 1;
-        Self { waiting: Vec::from_iter((!all.is_empty()).then_some(all)), before }
+    pub fn new(mut lengths: Vec<usize>) -> Self {
+        lengths.iter_mut().for_each(|length| *length += OVERHEAD);
+        Self { waiting: (0..lengths.len()).rev().collect(), work_left: lengths.iter().sum(), work: lengths }
     }
 
-    pub fn work(&self, texts: &Range<usize>) -> usize {
-        self.before[texts.end] - self.before[texts.start]
+    pub fn work(&self, texts: &[usize]) -> usize {
+        texts.iter().map(|&text| self.work[text]).sum()
     }
 
     pub fn work_left(&self) -> usize {
-        self.waiting.iter().map(|texts| self.work(texts)).sum()
+        self.work_left
     }
 
-    /// The next texts that come to at most `work`, and always one.
-    pub fn take(&mut self, work: usize) -> Option<Range<usize>> {
-        let Range { start, end } = self.waiting.pop()?;
-        let fitting = self.before[start + 1..=end].partition_point(|&upto| upto - self.before[start] <= work);
-        let cut = start + fitting.max(1);
-        if cut < end {
-            self.waiting.push(cut..end);
+    /// The next texts that come to at most `most`, and always one.
+    pub fn take(&mut self, most: usize) -> Option<Vec<usize>> {
+        let mut texts = vec![self.waiting.pop()?];
+        let mut work = self.work(&texts);
+        while let Some(next) = self.waiting.pop_if(|next| work + self.work[*next] <= most) {
+            work += self.work[next];
+            texts.push(next);
         }
-        Some(start..cut)
+        self.work_left -= work;
+        Some(texts)
     }
 
-    /// Texts that a worker failed on go out again first.
-    pub fn put_back(&mut self, texts: Range<usize>) {
-        self.waiting.push(texts);
+    /// Texts that a worker could not settle go out again first.
+    pub fn put_back(&mut self, texts: &[usize]) {
+        self.work_left += self.work(texts);
+        self.waiting.extend(texts.iter().rev());
     }
 }
 
@@ -71,14 +68,15 @@ mod tests {
 
     #[test]
     fn every_text_goes_out_once_unless_it_is_put_back() {
-        let mut queue = Queue::new([8, 8, 8, 5_000, 0, 8]);
-        assert_eq!(queue.take(45), Some(0..2));
-        assert_eq!(queue.take(45), Some(2..3));
-        queue.put_back(0..2);
+        let mut queue = Queue::new(vec![8, 8, 8, 5_000, 0, 8]);
+        assert_eq!(queue.take(45), Some(vec![0, 1]));
+        assert_eq!(queue.take(45), Some(vec![2]));
+        queue.put_back(&[0, 2]);
         assert_eq!(queue.work_left(), 40 + 5_012 + 12 + 20);
         let rest: Vec<_> = std::iter::from_fn(|| queue.take(32)).collect();
-        assert_eq!(rest, [0..1, 1..2, 3..4, 4..6]);
-        assert_eq!(Queue::new([]).take(100), None);
+        assert_eq!(rest, [vec![0], vec![2], vec![3], vec![4, 5]]);
+        assert_eq!(queue.work_left(), 0);
+        assert_eq!(Queue::new(vec![]).take(100), None);
     }
 
     #[test]

@@ -7,8 +7,10 @@ use std::{
 };
 
 use futures::channel::oneshot;
+use js_sys::{Array, ArrayBuffer, Promise};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{ErrorEvent, MessageEvent};
 
 use crate::{Engine, Error, error::describe};
@@ -61,13 +63,20 @@ impl Worker {
         let worker = web_sys::Worker::new(&engine.url(&script)).map_err(|thrown| Error::Stopped(describe(&thrown)))?;
         let calls = Rc::<RefCell<Calls>>::default();
         let on_message = Closure::<dyn FnMut(JsValue)>::new({
-            let calls = calls.clone();
+            let (calls, worker) = (calls.clone(), worker.clone());
             move |event: JsValue| {
                 let Ok(reply) = serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data()) else {
                     return;
                 };
                 let Reply { id, value, refused } = reply;
-                if let Some(caller) = calls.borrow_mut().waiting.remove(&id) {
+                if id == 0 {
+                    // A worker that is killed says nothing, but the browser frees the lock that it named here.
+                    let (calls, worker) = (calls.clone(), worker.clone());
+                    let end = move |_| calls.borrow_mut().end(&worker, Error::Stopped("the browser ended it".into()));
+                    let granted = Closure::<dyn FnMut(JsValue)>::new(end).into_js_value();
+                    // As a future, a refusal does not reach the host page as an uncaught error.
+                    drop(JsFuture::from(request_lock(&value, &granted)));
+                } else if let Some(caller) = calls.borrow_mut().waiting.remove(&id) {
                     let _ = caller.send(if refused { Err(Error::Refused(describe(&value))) } else { Ok(value) });
                 }
             }
@@ -93,7 +102,7 @@ impl Worker {
         Ok(this)
     }
 
-    /// `argument` and the result cross by structured clone.
+    /// `argument` and the result cross by structured clone, but one that is an `ArrayBuffer` is moved.
     pub async fn call(&self, export: &str, argument: JsValue) -> Result<JsValue, Error> {
         if let Some(why) = &self.calls.borrow().ended {
             return Err(why.clone());
@@ -116,8 +125,10 @@ impl Worker {
     }
 
     fn post(&self, id: u32, export: &str, argument: JsValue) -> Result<(), Error> {
+        let moved = if argument.is_instance_of::<ArrayBuffer>() { Array::of1(&argument) } else { Array::new() };
         let request = serde_wasm_bindgen::to_value(&Request { id, module: &self.module, export, argument });
-        let posted = request.map_err(JsValue::from).and_then(|request| self.worker.post_message(&request));
+        let posted =
+            request.map_err(JsValue::from).and_then(|request| self.worker.post_message_with_transfer(&request, &moved));
         posted.map_err(|thrown| Error::Stopped(describe(&thrown)))
     }
 }
@@ -132,7 +143,14 @@ impl Drop for Worker {
 
 /// A worker's reply in JSON. The browser's parser reads it, which keeps a second one out of the page's module.
 pub fn parse<T: DeserializeOwned>(json: &JsValue) -> Result<T, Error> {
-    let value = parse_json(json).map_err(|thrown| Error::Refused(describe(&thrown)))?;
+    typed(objects(json)?)
+}
+
+pub(crate) fn objects(json: &JsValue) -> Result<JsValue, Error> {
+    parse_json(json).map_err(|thrown| Error::Refused(describe(&thrown)))
+}
+
+pub fn typed<T: DeserializeOwned>(value: JsValue) -> Result<T, Error> {
     serde_wasm_bindgen::from_value(value).map_err(|cause| Error::Refused(describe(&cause.into())))
 }
 
@@ -140,4 +158,6 @@ pub fn parse<T: DeserializeOwned>(json: &JsValue) -> Result<T, Error> {
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = JSON, js_name = parse)]
     fn parse_json(json: &JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = ["navigator", "locks"], js_name = request)]
+    fn request_lock(name: &JsValue, granted: &JsValue) -> Promise;
 }

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use crate::{
     browser,
-    parts::{post, receipt, search},
-    state::{Page, STATE},
+    parts::{help, post, receipt, search},
+    state::{Page, STATE, Seen},
     text::{language, t, tf, tn},
     ui::*,
     views::link,
@@ -69,6 +69,7 @@ fn agreement() -> AnyView {
             announced("status", live(scope)),
             block("", vec![link("link", t("consent.change"), Page::Start)]),
             points(&["consent.shown", "consent.kept", "consent.mentions", "consent.free"]),
+            show(withholds_mentions, || block("stack", vec![p("note", t("consent.withheld")), help::lines()])),
             checkbox(t("consent.client"), client_agrees),
             when(is_minor, || checkbox(t("consent.guardian"), guardian_agrees)),
             announced("alert", live(problem)),
@@ -81,6 +82,13 @@ fn agreement() -> AnyView {
             ),
         ],
     )
+}
+
+/// Whether posts mentioned death or self-harm, and none of those is to be shared.
+fn withholds_mentions() -> bool {
+    STATE.reading.corrected.track();
+    let is_shared = |seen: &Seen| seen.row.is_sensitive() && !seen.row.is_removed();
+    STATE.concern.get().posts && is_ready() && !STATE.reading.seen.read().iter().any(is_shared)
 }
 
 /// Who agrees, when, and to which sources and dates.

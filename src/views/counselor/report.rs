@@ -78,7 +78,7 @@ async fn report(listed: RwSignal<Vec<Row>>) -> Result<String, Error> {
     let task = Task::start().await?;
     let quoted = task.quoted().await?;
     listed.update(|listed| {
-        for &(row, _) in &quoted {
+        for row in quoted.iter().map(|&(index, _)| &task.rows[index]) {
             if !listed.contains(row) {
                 listed.push(row.clone());
             }

@@ -4,7 +4,7 @@ const [posts, read, status, list] = ["posts", "read", "status", "results"].map(
   (id) => /** @type {HTMLInputElement} */ (document.getElementById(id)),
 );
 const HELP =
-  "Some posts mention death or self-harm. This page can misread jokes and lyrics. If you are thinking about suicide, " +
+  "Some posts may mention death or self-harm. This page can misread jokes and lyrics. If you are thinking about suicide, " +
   "you can call one of the lines below right now. Nobody has been notified.";
 const WORDS = { unsure: "Unsure", none: "No mention found", not_read: "Not read" };
 

@@ -1,5 +1,7 @@
 //! The experimental pattern, on whichever worker is at hand.
 
+use std::pin::pin;
+
 use js_sys::Array;
 use tala_core::{
     Post,
@@ -14,7 +16,8 @@ impl Pool {
     /// `posts` are all of one person's own, in any order, and the result's indices are into them. The pattern's weights
     /// are fetched only now, and a site without them gives [`Withheld::NoWeights`].
     pub async fn pattern(&self, posts: &[Post]) -> Result<Pattern, Error> {
-        let Some(weights) = self.0.engine.optional_file(pattern::FILE).await? else {
+        let _busy = self.seats.busy();
+        let Some(weights) = self.seats.files.engine.optional_file(pattern::FILE).await? else {
             return Ok(Pattern::Withheld(Withheld::NoWeights));
         };
         // The worker would pick the same posts, and this spares sending it a whole archive.
@@ -26,8 +29,8 @@ impl Pool {
         let work = sent.iter().map(|post| post.text.len().min(1_000)).sum();
 
         let ask = async |seat| {
-            let worker = self.0.ready(seat).await?.worker;
-            self.0.watch(seat, &worker, work, worker.call("pattern", argument.clone().into())).await
+            let worker = &self.seats.ready(seat).await?.worker;
+            self.seats.watch(seat, worker, work, pin!(worker.call("pattern", argument.clone().into()))).await
         };
         let on_gpu = if self.backend() == Backend::WebGpu { ask(Seat::Gpu).await.ok() } else { None };
         let reply = match on_gpu {

@@ -31,11 +31,10 @@ impl Client {
         let pool = self.0.clone();
         wasm_bindgen_futures::future_to_promise(async move {
             let all = Array::new_with_length(texts.length());
-            let keep = |Results { start, json }| {
-                let results: Array = parse(&json).unchecked_into();
-                results.iter().zip(start as u32..).for_each(|(result, index)| all.set(index, result));
+            let mut keep = |Results { settled, .. }| {
+                settled.into_iter().for_each(|(index, result)| all.set(index as u32, result));
             };
-            pool.classify(texts, keep).await.map_err(JsError::from)?;
+            pool.classify(texts, &mut keep).await.map_err(JsError::from)?;
             Ok(all.into())
         })
     }
@@ -43,11 +42,4 @@ impl Client {
     pub fn close(&self) {
         self.0.close();
     }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// Unlike `js_sys::JSON::parse`, it does not copy the text through wasm memory.
-    #[wasm_bindgen(js_namespace = JSON)]
-    fn parse(json: &JsValue) -> JsValue;
 }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use tala_core::{Post, pattern::Pattern};
 use tala_model::{
     Model, Screener,
@@ -21,6 +21,8 @@ struct Loaded {
 
 thread_local! {
     static READER: RefCell<Option<Reader>> = const { RefCell::new(None) };
+    /// A file of weights, as far as it has come.
+    static RECEIVED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static LOADED: RefCell<Option<Rc<Loaded>>> = const { RefCell::new(None) };
 }
 
@@ -43,10 +45,28 @@ pub fn prepare(files: Array) -> Result<(), JsError> {
     Ok(())
 }
 
-/// Takes an `ArrayBuffer` for each of the model's files.
+/// Starts a file of weights, of `size` bytes.
+#[wasm_bindgen]
+pub fn make_room(size: usize) {
+    RECEIVED.set(Vec::with_capacity(size));
+}
+
+/// Takes as much of `carrier` as the file still lacks, and gives it back for the next piece.
+#[wasm_bindgen]
+pub fn receive(carrier: ArrayBuffer) -> ArrayBuffer {
+    RECEIVED.with_borrow_mut(|file| {
+        let (start, piece) = (file.len(), Uint8Array::new(&carrier).subarray(0, (file.capacity() - file.len()) as u32));
+        file.resize(start + piece.length() as usize, 0);
+        piece.copy_to(&mut file[start..]);
+    });
+    carrier
+}
+
+/// Takes the files of [`prepare`], and the weights that were received.
 #[wasm_bindgen]
 pub async fn load(files: Array) -> Result<(), JsError> {
-    let model = Model::from_files(bytes(&files))?;
+    let [manifest, vocabulary, words] = bytes(&files);
+    let model = Model::from_files([manifest, vocabulary, words, RECEIVED.take()])?;
     let reader = READER.take().map_or_else(|| model.reader(), Ok)?;
     let (hash, width) = (model.hash.clone(), model.shape.width);
 
@@ -56,7 +76,14 @@ pub async fn load(files: Array) -> Result<(), JsError> {
     Ok(())
 }
 
-/// Returns JSON, which crosses to the main thread faster than the objects would.
+/// Takes the weights that were received.
+#[wasm_bindgen]
+pub async fn load_second_look() -> Result<(), JsError> {
+    Ok(loaded()?.screener.load_second_look(RECEIVED.take()).await?)
+}
+
+/// Returns JSON, which crosses to the main thread faster than the objects would. It has null for a text that needs the
+/// second look, until that is loaded.
 #[wasm_bindgen]
 pub async fn classify(texts: Vec<String>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&loaded()?.screener.classify(&texts).await?)?)
