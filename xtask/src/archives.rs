@@ -54,3 +54,20 @@ pub fn command_line(tools: &Tools) -> Result<PathBuf> {
     tar.into_inner()?.finish()?;
     Ok(path)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_zip_holds_every_file_but_itself() -> anyhow::Result<()> {
+        let sh = xshell::Shell::new()?;
+        let folder = sh.create_temp_dir()?;
+        sh.change_dir(folder.path());
+        sh.write_file("index.html", "page")?;
+        sh.write_file("engine/cpu.js", "worker")?;
+        super::site(folder.path())?;
+        let mut zip = zip::ZipArchive::new(std::fs::File::open(folder.path().join("tala-site.zip"))?)?;
+        assert_eq!(Vec::from_iter(zip.file_names()), ["tala-site/engine/cpu.js", "tala-site/index.html"]);
+        assert_eq!(std::io::read_to_string(zip.by_index(0)?)?, "worker");
+        Ok(())
+    }
+}

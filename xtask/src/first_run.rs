@@ -40,3 +40,21 @@ fn update(served: &Path, whole: &Path) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_update_replaces_the_page_and_keeps_the_old_engine() -> anyhow::Result<()> {
+        let sh = xshell::Shell::new()?;
+        let (served, whole) = (sh.create_temp_dir()?, sh.create_temp_dir()?);
+        for (site, engine) in [(&served, "engine-1"), (&whole, "engine-2")] {
+            sh.write_file(site.path().join("index.html"), engine)?;
+            sh.write_file(site.path().join(engine).join("cpu.js"), "")?;
+        }
+        super::update(served.path(), whole.path())?;
+        let expected = ["engine-1/cpu.js", "engine-2/cpu.js", "index.html"].map(std::path::Path::new);
+        assert_eq!(crate::tools::files_in(served.path())?, expected);
+        assert_eq!(sh.read_file(served.path().join("index.html"))?, "engine-2");
+        Ok(())
+    }
+}
