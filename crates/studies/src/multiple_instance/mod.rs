@@ -52,6 +52,9 @@ pub struct MultipleInstance {
     /// At most
     #[arg(long, default_value_t = 50, value_name = "N", value_parser = count::<ANY>)]
     epochs: usize,
+    /// Stop after this many epochs without a lower validation loss
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = count::<ANY>)]
+    patience: usize,
     #[arg(long, default_value_t = 0.001, value_name = "RATE", value_parser = rate)]
     learning_rate: f32,
     #[command(flatten)]
@@ -135,7 +138,8 @@ impl MultipleInstance {
     }
 
     fn schedule(&self) -> Schedule {
-        Schedule { epochs: self.epochs, patience: 5, batch: 16, rate: self.learning_rate, l2: 0.0, class_weights: true }
+        let Self { epochs, patience, learning_rate: rate, .. } = *self;
+        Schedule { epochs, patience, batch: 16, rate, l2: 0.0, class_weights: true }
     }
 
     fn lexicon(&self, report: &mut Report) -> Result<Lexicon> {

@@ -193,3 +193,53 @@ pub fn rows(matrix: Tensor<2>) -> Vec<Vec<f32>> {
 pub fn top(values: &[f32]) -> usize {
     (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
 }
+
+#[cfg(test)]
+pub fn assert_batches_change_nothing(network: &dyn Classifier, items: usize) {
+    use tala_model::operators::{Operators, Plain};
+
+    let weights = Plain::new(device()).prepare(network.start(&mut Rng::with_seed(1)));
+    let logits = |items: &[usize]| network.logits(&weights, items, &mut Dropout::default());
+    let alone = Tensor::cat((0..items).map(|item| logits(&[item])).collect(), 0);
+    let together = logits(&Vec::from_iter(0..items));
+    assert!(together.clone().var(0).sum().into_scalar::<f32>() > 1e-4);
+    assert!((alone - together).abs().max().into_scalar::<f32>() < 1e-5);
+}
+
+#[cfg(test)]
+mod tests {
+    use tala_train::timeline::learner::parameters;
+
+    use super::*;
+
+    /// It knows nothing of an item, so it can only learn how common each class is.
+    struct Blind;
+
+    impl Classifier for Blind {
+        fn start(&self, rng: &mut Rng) -> Weights {
+            random([("head", [2, 1])], rng)
+        }
+
+        fn logits(&self, weights: &Tensors, items: &[usize], _: &mut Dropout) -> Tensor<2> {
+            tensor(parameters(weights).linear("head", Array::new(vec![0.0; items.len()], [items.len(), 1])))
+        }
+    }
+
+    fn fit(class_weights: bool, validation: &[usize]) -> (f32, usize) {
+        let schedule = Schedule { epochs: 60, patience: 3, batch: 4, rate: 0.03, l2: 0.0, class_weights };
+        let fitted = schedule.fit(&Blind, &[0, 0, 0, 1], [&[0, 1, 2, 3], validation], 1).unwrap();
+        (fitted.chances(&Blind, &[0])[0][1], fitted.epoch)
+    }
+
+    #[test]
+    fn class_weights_even_out_the_classes() {
+        assert!((fit(false, &[0, 1, 2, 3]).0 - 0.25).abs() < 0.02);
+        assert!((fit(true, &[0, 1, 2, 3]).0 - 0.5).abs() < 0.02);
+    }
+
+    #[test]
+    fn the_epoch_with_the_lowest_validation_loss_is_kept() {
+        let (chance, epoch) = fit(false, &[3]);
+        assert!(epoch == 1 && chance > 0.48);
+    }
+}

@@ -118,3 +118,27 @@ fn sinusoids(width: usize) -> Array<Training> {
     let row = |place: usize| speeds.iter().flat_map(move |speed| <[f32; 2]>::from((place as f32 * speed).sin_cos()));
     Array::new((0..places).flat_map(row).collect(), [places, width])
 }
+
+#[cfg(test)]
+mod tests {
+    use chrono::{NaiveDateTime, TimeDelta};
+
+    use super::*;
+    use crate::{net::assert_batches_change_nothing, people::Subject, temporal::Dated};
+
+    #[test]
+    fn a_person_gets_the_same_answer_alone_and_padded() {
+        let subject = |hours: &[i64]| {
+            let post = |&hour| Dated { text: String::new(), clock: NaiveDateTime::default() + TimeDelta::hours(hour) };
+            let posts = hours.iter().map(post).collect();
+            Subject { group: String::new(), label: true, anchor: Default::default(), posts }
+        };
+        let windows = Windows::new(&[subject(&[1, 2, 4]), subject(&[3]), subject(&[0, 40, 41, 47, 50])], Scale::Hourly);
+        let rows: Vec<_> = (0..9).map(|at| vec![(at as f32).sin(), (at as f32).cos()]).collect();
+        for architecture in Architecture::ALL {
+            let (windows, embeddings, features) = (&windows, Some(&*rows), &rows);
+            let network = Network { architecture, hidden: 8, dropout: 0.5, windows, embeddings, features };
+            assert_batches_change_nothing(&network, 3);
+        }
+    }
+}

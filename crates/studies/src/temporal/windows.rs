@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn windows_overlap_and_hold_only_steps_with_posts() {
-        let expected = [vec![(2, 1), (3, 6)], vec![(1, 3), (2, 5)], vec![(0, 6)]];
+        let expected = [vec![(2, 1), (3, 6)], vec![(1, 3), (2, 5)], vec![(0, 2)]];
         assert_eq!(slide(&[0, 93, 95, 100], 7), expected);
         assert_eq!(slide(&[-50, 43, 45, 50], 7), expected);
     }

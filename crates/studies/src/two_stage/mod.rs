@@ -149,9 +149,10 @@ impl TwoStage {
         let vocabulary = Vocabulary::new(corpus(), FEWEST_USES);
         let texts: Vec<_> = corpus().map(|text| vocabulary.ids(text)).collect();
         report.note(format!(
-            "word2vec learned {} words from {} texts, none of them a labelled test post.",
+            "word2vec learned {} words from {} posts of untested authors and {} unlabelled texts.",
             vocabulary.counts.len() - 1,
-            texts.len()
+            split.untested.len(),
+            unlabelled.len()
         ));
         let (names, features) = features::of(posts, &split.train);
         report.note(format!("The features are: {}.", names.join(", ")));

@@ -82,3 +82,19 @@ impl Classifier for Network<'_> {
         self.inputs.texts[item].len()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{net::assert_batches_change_nothing, words::Vectors};
+
+    #[test]
+    fn a_post_gets_the_same_answer_alone_and_padded() {
+        let vectors = Vectors { width: 4, values: (0..24).map(|at| (at / 4 * at) as f32 % 1.7).collect() };
+        let texts = vec![vec![1, 2], vec![], vec![5, 4, 3, 2, 1, 0, 3], vec![3, 3, 4]];
+        let inputs = Inputs { texts, vectors, features: (0..4).map(|at| vec![at as f32]).collect() };
+        for architecture in Architecture::ALL {
+            assert_batches_change_nothing(&Network { architecture, inputs: &inputs, classes: 2 }, 4);
+        }
+    }
+}
