@@ -42,13 +42,13 @@ async function peer({ backend }) {
 let run;
 
 /**
- * Milliseconds from nothing loaded to the first result.
- * @type {(name: "tala" | "peer", setting: Setting, text: string) => Promise<number>}
+ * Milliseconds from nothing loaded to the results of `texts`.
+ * @type {(name: "tala" | "peer", setting: Setting, texts: string[], batch: number) => Promise<number>}
  */
-export async function start(name, setting, text) {
+export async function start(name, setting, texts, batch) {
   const began = performance.now();
   run = await { tala, peer }[name](setting);
-  await run([text], 1);
+  await run(texts, batch);
   return performance.now() - began;
 }
 

@@ -1,31 +1,52 @@
 // Times the page's import of an archive in Chromium, on Linux. docs/formats.md has the command.
-// With --score it goes on to score every post and open each view, and reports the longest task of the main thread.
-import { readFileSync } from "node:fs";
+// With --score it goes on to score every post and open each view. With --phone the page sees a phone's screen, cores
+// and memory. Puppeteer drives it, because Playwright has the tab keep a copy of every download, which would be counted.
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { chromium } from "@playwright/test";
+import puppeteer, { KnownDevices } from "puppeteer-core";
+import { watchMemory } from "./memory.js";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { score: { type: "boolean" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { score: { type: "boolean" }, phone: { type: "boolean" } },
+});
 const [url, ...archives] = positionals;
 if (archives.length === 0) throw new Error("give the page's URL and at least one archive");
 
-/**
- * The peak resident memory, in megabytes, of the largest renderer: the one with the page and its workers.
- * @type {(browser: import("@playwright/test").Browser) => Promise<number>}
- */
-async function peakMemory(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peaks = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]));
-  return Math.round((Math.max(...peaks) * 1024) / 1e6);
-}
+/** A cheap phone has many cores and little memory. */
+const { viewport, userAgent } = KnownDevices["Moto G4"];
+const PHONE = { userAgent: { value: userAgent }, hardwareConcurrency: { value: 8 }, deviceMemory: { value: 4 } };
+const HOUR = 3_600_000;
 
 for (const archive of archives) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  const page = await browser.newPage();
-  page.setDefaultTimeout(3_600_000);
+  const browser = await puppeteer.launch({
+    executablePath: process.env.CHROMIUM,
+    // Chromium's sandbox does not start for root.
+    args: process.getuid?.() === 0 ? ["--no-sandbox"] : [],
+    networkEnabled: false,
+    protocolTimeout: HOUR,
+  });
+  const [page] = await browser.pages();
+  if (values.phone) {
+    await page.setViewport(viewport);
+    await page.evaluateOnNewDocument((phone) => void Object.defineProperties(navigator, phone), PHONE);
+  }
+  /** @type {(selector: string, isThere: boolean) => Promise<unknown>} */
+  const until = (selector, isThere) =>
+    page.waitForFunction(
+      (selector, isThere) => Boolean(document.querySelector(selector)) === isThere,
+      { polling: 100, timeout: HOUR },
+      selector,
+      isThere,
+    );
+  /** @type {(label: string) => Promise<void>} */
+  const press = (label) =>
+    page.$$eval("button", (buttons, label) => buttons.find((button) => button.textContent === label)?.click(), label);
+
   await page.goto(url);
-  await page.getByLabel("Choose files").waitFor({ state: "attached" });
+  const memory = await watchMemory(browser);
+  await until("input[multiple]", true);
+  console.log(`the page: ${memory()}`);
   const tasks = await page.evaluateHandle(() => {
     /** @type {number[]} */
     const lengths = [];
@@ -40,20 +61,22 @@ for (const archive of archives) {
   };
 
   const began = performance.now();
-  await page.getByLabel("Choose files").setInputFiles(archive);
-  const receipt = await page.getByText(/posts are loaded/).textContent();
-  const seconds = ((performance.now() - began) / 1000).toFixed(1);
-  console.log(`${archive}: ${receipt} ${seconds} s, ${await peakMemory(browser)} MB, ${await longestTask()}`);
+  const seconds = () => `${((performance.now() - began) / 1000).toFixed(1)} s`;
+  await (await page.$("input[multiple]"))?.uploadFile(archive);
+  await until(".receipt", true);
+  const receipt = await page.$eval(".lede", (lede) => lede.textContent);
+  console.log(`${archive}: ${receipt} ${seconds()}, ${await longestTask()}, ${memory()}`);
 
   if (values.score) {
-    await page.getByRole("button", { name: "See the summary" }).click();
-    await page.locator("progress").waitFor({ state: "detached" });
-    console.log(`  scoring: ${await peakMemory(browser)} MB, ${await longestTask()}`);
-    for (const name of ["Over time", "Posts", "Summary"]) {
-      await page.getByRole("navigation").getByRole("button", { name }).click();
-      await page.waitForTimeout(1000);
-      console.log(`  ${name}: ${await page.locator("*").count()} elements, ${await longestTask()}`);
+    await press("See the summary");
+    await until("progress", false);
+    console.log(`  scored: ${seconds()}, ${await longestTask()}`);
+    for (const view of ["Over time", "Posts", "Summary"]) {
+      await press(view);
+      await sleep(1000);
+      console.log(`  ${view}: ${await page.$$eval("*", (all) => all.length)} elements, ${await longestTask()}`);
     }
+    console.log(`  in the end: ${memory()}`);
   }
   await browser.close();
 }

@@ -11,6 +11,7 @@ const { values: options } = parseArgs({
     backend: { type: "string", default: "cpu" },
     sizes: { type: "string", default: "1,100,10000" },
     rounds: { type: "string", default: "3" },
+    loads: { type: "string", default: "9" },
     texts: { type: "string", multiple: true, default: ["data/written-en.jsonl", "data/written-fil.jsonl"] },
     only: { type: "string" },
     model: { type: "string" },
@@ -19,6 +20,8 @@ const { values: options } = parseArgs({
 const backend = options.backend === "webgpu" ? "webgpu" : "cpu";
 /** A run that takes longer than this many milliseconds is timed once, and one that would take ten times as long, never. */
 const LONG = 30_000;
+/** The post of the first result. It leaves no doubt, so Tala answers without its second look. */
+const PLAIN_POST = "The bakery on the corner has a new mango cake.";
 
 /** @typedef {{label: string, name: "tala" | "peer", workers?: number, plain?: boolean}} Entry */
 /** @type {Entry[]} */
@@ -29,7 +32,10 @@ const ENTRIES = [
   { label: "tala-all-cores", name: "tala" },
 ];
 
+const sizes = options.sizes.split(",").map(Number);
 const take = posts(options.texts);
+/** Posts to warm up or tune with: no more than the largest size, so that a tiny run is quick on any device. */
+const some = (/** @type {number} */ count) => take(Math.min(count, Math.max(...sizes)));
 /** @type {(values: number[]) => number} */
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -64,18 +70,24 @@ async function enter({ label, name, workers, plain }) {
       parameters,
     });
 
-  const start = async () => {
+  const start = async (texts = [PLAIN_POST], batch = 1) => {
     await page.goto("bench/");
     await page.waitForTimeout(300);
-    return call("start", name, { backend, workers }, take(1)[0]);
+    return call("start", name, { backend, workers }, texts, batch);
+  };
+  /** Gzipped megabytes so far. */
+  const downloaded = async () => {
+    let bytes = 0;
+    for (const url of fetched) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
+    return bytes / 1e6;
   };
   await start();
-  let download = 0;
-  for (const url of fetched) download += gzipSync(await (await fetch(url)).arrayBuffer()).length;
+  const first = await downloaded();
+  await call("time", some(300), 8);
+  const download = { first, all: await downloaded() };
 
-  await call("time", take(300), 8);
   let [batch, rate] = [0, 0];
-  const trial = take(backend === "cpu" ? 256 : 2048);
+  const trial = some(backend === "cpu" ? 256 : 2048);
   for (const size of name === "peer" ? (backend === "cpu" ? [1, 4, 8, 16, 32] : [32, 128, 256, 512]) : [0]) {
     const tried = trial.length / (await call("time", trial, size));
     if (tried > rate) [batch, rate] = [size, tried];
@@ -89,19 +101,27 @@ const wanted = ENTRIES.slice(0, backend === "cpu" ? undefined : 2).filter(
 if (wanted.some(({ name }) => name === "peer")) await fetchPeerModel(backend);
 const contenders = [];
 for (const entry of wanted) contenders.push(await enter(entry));
-for (let round = 0; round < 9; round++) {
+for (let round = 0; round < Number(options.loads); round++) {
   for (const { start, starts } of contenders) starts.push(await start());
 }
-for (const { call, batch } of contenders) await call("time", take(300), batch);
+/** From nothing loaded to the results of a hundred posts, some of which need the second look. @type {number[][]} */
+const hundreds = contenders.map(() => []);
+for (let round = 0; round < Number(options.rounds); round++) {
+  const texts = some(100);
+  for (const [index, { start, batch }] of contenders.entries()) hundreds[index].push(await start(texts, batch));
+}
+for (const { call, batch } of contenders) await call("time", some(300), batch);
 
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Chromium ${browser.version()}, ${backend}`);
-for (const { label, batch, download, starts } of contenders) {
+console.log(`The first result is for "${PLAIN_POST}"`);
+for (const [index, { label, batch, download, starts }] of contenders.entries()) {
   const best = batch ? `, best in batches of ${batch}` : "";
   console.log(
-    `${label}: ${(download / 1e6).toFixed(2)} MB gzipped, first result in ${median(starts).toFixed(0)} ms${best}`,
+    `${label}: first result after ${download.first.toFixed(2)} MB gzipped and ${median(starts).toFixed(0)} ms;`,
+    `the first ${Math.min(100, Math.max(...sizes))} posts in ${median(hundreds[index]).toFixed(0)} ms; ${download.all.toFixed(2)} MB in all${best}`,
   );
 }
-for (const size of options.sizes.split(",").map(Number)) {
+for (const size of sizes) {
   /** @type {number[][]} */
   const times = contenders.map(() => []);
   for (let round = 0; round < Number(options.rounds) * (size <= 100 ? 7 : 1); round++) {
