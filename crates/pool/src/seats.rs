@@ -23,7 +23,9 @@ use crate::{
 };
 
 /// A GPU that hangs reports nothing, so it is given up after this many milliseconds, and more for each character.
-const GPU_PATIENCE: (f64, f64) = (30_000.0, 5.0);
+const GPU_PATIENCE: (f64, f64) = (30_000.0, 1.0);
+/// The same where WebGPU was asked for by name, which may be a software adapter.
+const SOFTWARE_PATIENCE: (f64, f64) = (120_000.0, 50.0);
 /// After this many milliseconds without work, one worker is enough.
 const IDLE: f64 = 10_000.0;
 /// Weights cross to a worker in one buffer of this many bytes, which goes back and forth. A worker seldom collects its
@@ -136,7 +138,8 @@ impl Seats {
         reply: Pin<&mut dyn Future<Output = Result<JsValue, Error>>>,
     ) -> Result<JsValue, Error> {
         let reply = if seat == Seat::Gpu {
-            match select(reply, sleep(GPU_PATIENCE.0 + GPU_PATIENCE.1 * work as f64)).await {
+            let (least, each) = if self.choice == Choice::WebGpu { SOFTWARE_PATIENCE } else { GPU_PATIENCE };
+            match select(reply, sleep(least + each * work as f64)).await {
                 Either::Left((reply, _)) => reply,
                 Either::Right(_) => Err(Error::Stopped("the GPU did not answer".into())),
             }
