@@ -5,7 +5,7 @@ use std::{fs, io, path::PathBuf};
 use anyhow::Context;
 use tala_core::pattern;
 use tala_model::{Model, ModelFiles};
-use tala_train::runner::{Runner, read_model};
+use tala_train::runner::{Runner, read_first_look, read_model};
 
 const SHIPPED: ModelFiles<&[u8]> = [
     include_bytes!("../../../models/manifest.json"),
@@ -33,6 +33,14 @@ impl Choice {
         Ok(match &self.model {
             Some(folder) => read_model(folder)?,
             None => Model::from_files(SHIPPED)?.with_second_weights(SHIPPED_SECOND_LOOK)?,
+        })
+    }
+
+    /// Without the second look's weights, which the pattern does not use.
+    pub fn first_look(&self) -> anyhow::Result<Model> {
+        Ok(match &self.model {
+            Some(folder) => read_first_look(folder)?,
+            None => Model::from_files(SHIPPED)?,
         })
     }
 

@@ -34,7 +34,7 @@ pub fn run(file: &Path, choice: &model::Choice) -> Result<()> {
         true => people::read("standard input".as_ref(), io::stdin())?,
         false => people::read_file(file)?,
     };
-    let encoder = Encoder::new(choice.model()?)?;
+    let encoder = Encoder::new(choice.first_look()?)?;
     let model = choice.pattern()?.ok_or(Withheld::NoWeights).and_then(|bytes| encoder.pattern_model(&bytes));
     if let Err(reason) = &model {
         eprintln!("tala: nobody gets a score, because {reason}");

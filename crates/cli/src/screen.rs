@@ -130,8 +130,8 @@ impl Output {
         let folder = std::path::absolute(path)?.with_file_name("");
         anyhow::ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", path.display());
         anyhow::ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        let target = path.canonicalize().ok();
-        let is_input = target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target);
+        let mut inputs = inputs.iter().filter_map(|input| input.canonicalize().ok());
+        let is_input = path.canonicalize().is_ok_and(|target| inputs.any(|input| target.starts_with(input)));
         anyhow::ensure!(!is_input, "--out would overwrite {}, which is being read", path.display());
         Ok(())
     }

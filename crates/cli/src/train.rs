@@ -28,7 +28,7 @@ enum Other {
 
 pub fn run(args: Args) -> Result<()> {
     Ok(match args.other {
-        Some(Other::Pattern { recipe, model }) => recipe.run(model.model()?),
+        Some(Other::Pattern { recipe, model }) => recipe.run(model.first_look()?),
         None => args.symptoms.context("name a file to train on")?.run(),
     }?)
 }

@@ -64,6 +64,7 @@ fn refuses_with_the_cause_and_writes_nothing() {
     for (arguments, cause) in [
         ("posts.csv cut.zip --out a.html", "cut.zip: the file is cut short"),
         ("posts.csv --out ./posts.csv", "would overwrite"),
+        (". --csv --out posts.csv", "would overwrite"),
         ("posts.csv --out missing/a.html", "folder does not exist"),
         ("posts.csv --country fr", "choose from ph, us"),
         ("posts.csv --json --csv", "cannot be used with"),

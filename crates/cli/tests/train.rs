@@ -103,6 +103,9 @@ fn a_second_look_settles_what_the_first_is_unsure_of() {
     fs::write(&weights, &fs::read(&weights).unwrap()[..1000]).unwrap();
     let error = failed(tala(folder.path(), "evaluate test.csv --model models"));
     assert!(error.contains("second-look.safetensors is damaged"), "{error}");
+
+    succeeded(train(folder.path(), "train.csv"));
+    assert!(!weights.exists());
 }
 
 #[test]
@@ -118,6 +121,8 @@ fn labels_by_id_replace_the_examples_own() {
 
     fs::write(folder.path().join("labels.csv"), "id,symptoms\nnobody,pain").unwrap();
     assert!(failed(train(folder.path(), "train.csv --labels labels.csv")).contains("labels.csv: no `id` in it"));
+    fs::write(folder.path().join("more.csv"), "id,text\nr7,another text").unwrap();
+    assert!(failed(train(folder.path(), "train.csv --unlabelled more.csv --labels labels.csv")).contains("`id` r7"));
 }
 
 #[test]

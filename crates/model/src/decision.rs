@@ -149,7 +149,7 @@ impl ScoredPassage {
         others.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         let sure = scores.any() >= thresholds.symptom;
         for (rank, &symptom) in others.iter().enumerate() {
-            let top = rank == 0 && !self.alarm && (suicidal < thresholds.suicidal || scores[symptom] > suicidal);
+            let top = rank == 0 && (scores[symptom] > suicidal || !(self.alarm || suicidal >= thresholds.suicidal));
             if top || (sure && scores[symptom] >= thresholds.further) {
                 add(symptom, sure);
             }
@@ -204,6 +204,12 @@ mod tests {
         let result = classify(vec![passage(0, 0.5, &[(Sadness, 0.4), (Suicidal, 0.15)])], None);
         assert_eq!((result.status, result.flagged), (Status::Unsure, false));
         assert!(result.symptoms.is_empty() && result.may_mention_suicide());
+    }
+
+    #[test]
+    fn an_alarm_phrase_brings_help_and_takes_no_flag_away() {
+        let result = classify(vec![ScoredPassage { alarm: true, ..passage(0, 0.9, &[(Fatigue, 0.3)]) }], None);
+        assert!(result.symptoms == [Fatigue] && result.may_mention_suicide());
     }
 
     #[test]

@@ -19,7 +19,8 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub const FORMAT: u32 = 1;
+    /// Format 1 is the same without `second_look`.
+    pub const FORMAT: u32 = 2;
 
     pub fn hash(bytes: &[u8]) -> String {
         format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))

@@ -36,7 +36,7 @@ pub struct Model {
 fn parse(bytes: &[u8]) -> Result<Manifest, Error> {
     let manifest: Manifest = serde_json::from_slice(bytes).map_err(|e| Error::damaged(MANIFEST, e))?;
     match manifest.format {
-        Manifest::FORMAT => Ok(manifest),
+        ..=Manifest::FORMAT => Ok(manifest),
         format => Err(Error::Unsupported(format!("its format, {format}, is from a newer Tala"))),
     }
 }

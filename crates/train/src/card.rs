@@ -13,6 +13,7 @@ use crate::{
     data::Example,
     evaluate::{self, Report, Slice},
     runner::{self, Runner},
+    thresholds::UNFITTED,
 };
 
 /// A file with more sources than this is reported by language only.
@@ -43,7 +44,8 @@ impl Facts<'_> {
     pub fn write(self) -> Result<(String, Figures), Error> {
         let (mut card, mut reports) = (self.head(), Vec::new());
         let (quantized, float) = (Runner::new(self.quantized)?, Runner::new(self.float)?);
-        let tuned_on: HashSet<_> = self.tune.iter().map(|example| &example.text).collect();
+        let [trained_on, tuned_on] =
+            [self.examples, self.tune].map(|all| HashSet::<_>::from_iter(all.iter().map(|example| &example.text)));
         for (path, examples) in self.recipe.report.iter().zip(self.reports) {
             let refit = 2 * examples.iter().filter(|example| tuned_on.contains(&example.text)).count() > examples.len();
             let scored = quantized.score(examples)?;
@@ -54,6 +56,13 @@ impl Facts<'_> {
                 ""
             };
             let _ = write!(card, "\n### {}\n\n{note}", file_name(path));
+            let known = examples.iter().filter(|example| trained_on.contains(&example.text)).count();
+            if known > 0 {
+                let _ = write!(
+                    card,
+                    "The training text also holds {known} of these posts, which flatters the figures.\n\n"
+                );
+            }
 
             let results = if refit {
                 evaluate::classify_cross_validated(examples, &scored, self.tune, self.tune_scores)
@@ -92,6 +101,10 @@ impl Facts<'_> {
             Some(path) => format!("the scores in {}", file_name(path)),
             None => "the whole base model, fine-tuned first, unless every layer is kept".to_owned(),
         };
+        let fitted = match symptom == UNFITTED.symptom && unsure == UNFITTED.unsure {
+            true => format!("Defaults, since too few of the {} posts to fit them on have a symptom", self.tune.len()),
+            false => format!("Fitted on {} posts", self.tune.len()),
+        };
         let second_look = match self.recipe.second_look.as_ref().zip(self.quantized.second_look.as_ref()) {
             Some((base, second)) => format!(
                 "`{}`, {} layers, {} epochs at a learning rate of {}. It rereads the passages that leave doubt",
@@ -117,7 +130,7 @@ impl Facts<'_> {
             learning_rate = learning_rate,
             batch_size = batch_size,
             seed = seed,
-            tune = self.tune.len(),
+            fitted = fitted,
             symptom = symptom,
             unsure = unsure,
             further = further,

@@ -65,6 +65,16 @@ pub fn unlabelled(paths: &[PathBuf]) -> Result<Vec<Example>, Error> {
     examples(paths, |_| Ok(Truth::Unknown))
 }
 
+/// An `id` that stands for two texts would give one of them the other's label.
+pub fn check_ids(examples: &[Example]) -> Result<(), Error> {
+    let mut texts = HashMap::new();
+    let mut named = examples.iter().filter(|example| !example.id.is_empty());
+    match named.find(|example| *texts.entry(&example.id).or_insert(&example.text) != &example.text) {
+        Some(example) => Err(Error::Settings(format!("two different texts have the `id` {}", example.id))),
+        None => Ok(()),
+    }
+}
+
 /// Gives each example the label that a table of `id` and `symptoms` has for it, in place of any that it had.
 pub fn relabel(examples: &mut [Example], path: &Path) -> Result<(), Error> {
     let labels: HashMap<_, _> =

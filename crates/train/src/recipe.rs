@@ -97,12 +97,16 @@ impl Recipe {
     /// Those to train on, and those that set the thresholds.
     fn read_examples(&self) -> Result<(Vec<Example>, Vec<Example>), Error> {
         let mut examples = data::labelled(&self.data)?;
+        examples.extend(data::unlabelled(&self.unlabelled)?);
+        if self.teacher_scores.is_some() || !self.labels.is_empty() {
+            data::check_ids(&examples)?;
+        }
+        self.labels.iter().try_for_each(|path| data::relabel(&mut examples, path))?;
         let mut tune = data::labelled(&self.tune)?;
         if self.tune.is_empty() {
-            (tune, examples) = examples.into_iter().partition(|example| evaluate::fold(example, 10) == 0);
+            let is_held_out = |example: &Example| example.label().is_some() && evaluate::fold(example, 10) == 0;
+            (tune, examples) = examples.into_iter().partition(is_held_out);
         }
-        examples.extend(data::unlabelled(&self.unlabelled)?);
-        self.labels.iter().try_for_each(|path| data::relabel(&mut examples, path))?;
         for (wanted, kind) in [(true, "a symptom"), (false, "no symptom")] {
             if !examples.iter().filter_map(Example::label).any(|label| (label.any() > 0.5) == wanted) {
                 return Err(Error::Settings(format!("no example to train on is labelled with {kind}")));

@@ -19,18 +19,31 @@ use crate::{Error, error::InFile};
 /// Posts that a thread takes at a time.
 const CHUNK: usize = 32;
 
+fn read(folder: &Path, name: &str) -> Result<Vec<u8>, Error> {
+    fs::read(folder.join(name)).in_file(&folder.join(name))
+}
+
+/// Without the second look's weights.
+pub fn read_first_look(folder: &Path) -> Result<Model, Error> {
+    let [a, b, c, d] = MODEL_FILES.map(|name| read(folder, name));
+    Model::from_files([a?, b?, c?, d?]).in_file(folder)
+}
+
 pub fn read_model(folder: &Path) -> Result<Model, Error> {
-    let read = |name| fs::read(folder.join(name)).in_file(&folder.join(name));
-    let [a, b, c, d] = MODEL_FILES.map(read);
-    let model = Model::from_files([a?, b?, c?, d?]).in_file(folder)?;
+    let model = read_first_look(folder)?;
     match model.second_look {
-        Some(_) => model.with_second_weights(read(SECOND_LOOK_FILE)?).in_file(folder),
+        Some(_) => model.with_second_weights(read(folder, SECOND_LOOK_FILE)?).in_file(folder),
         None => Ok(model),
     }
 }
 
 pub fn write_model(model: &Model, folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).in_file(folder)?;
+    // An earlier model's would be shipped with this one.
+    let earlier = folder.join(SECOND_LOOK_FILE);
+    if earlier.exists() {
+        fs::remove_file(&earlier).in_file(&earlier)?;
+    }
     let second = model.second_weights.as_ref().map(|weights| (SECOND_LOOK_FILE, weights.to_bytes()));
     let mut files = MODEL_FILES.into_iter().zip(model.to_files()).chain(second);
     files.try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes).in_file(&folder.join(name)))
