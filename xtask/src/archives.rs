@@ -5,9 +5,11 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use anyhow::Result;
+use chrono::{DateTime, Datelike, Timelike};
 use flate2::{Compression, write::GzEncoder};
 use xshell::cmd;
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -30,12 +32,21 @@ const PAPERS: [(&str, &str); 5] = [
 pub fn site(folder: &Path) -> Result<()> {
     let files = tools::files_in(folder)?;
     let mut zip = ZipWriter::new(File::create(folder.join("tala-site.zip"))?);
+    // With the default date of 1980, hosts and browsers would take each new `index.html` for the old one.
+    let options = SimpleFileOptions::default().last_modified_time(now()?);
     for file in files {
-        zip.start_file_from_path(Path::new("tala-site").join(&file), SimpleFileOptions::default())?;
+        zip.start_file_from_path(Path::new("tala-site").join(&file), options)?;
         io::copy(&mut File::open(folder.join(file))?, &mut zip)?;
     }
     zip.finish()?;
     Ok(())
+}
+
+fn now() -> Result<zip::DateTime> {
+    let now = DateTime::UNIX_EPOCH + UNIX_EPOCH.elapsed()?;
+    let [month, day, hour, minute, second] =
+        [now.month(), now.day(), now.hour(), now.minute(), now.second()].map(|part| part as u8);
+    Ok(zip::DateTime::from_date_and_time(now.year().try_into()?, month, day, hour, minute, second)?)
 }
 
 /// A tar, because every tool that unpacks one keeps the binary executable.
@@ -68,6 +79,7 @@ mod tests {
         let mut zip = zip::ZipArchive::new(std::fs::File::open(folder.path().join("tala-site.zip"))?)?;
         assert_eq!(Vec::from_iter(zip.file_names()), ["tala-site/engine/cpu.js", "tala-site/index.html"]);
         assert_eq!(std::io::read_to_string(zip.by_index(0)?)?, "worker");
+        assert!(zip.by_index(1)?.last_modified() > Some(zip::DateTime::default()));
         Ok(())
     }
 }
