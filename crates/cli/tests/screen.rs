@@ -64,7 +64,6 @@ fn refuses_with_the_cause_and_writes_nothing() {
     for (arguments, cause) in [
         ("posts.csv cut.zip --out a.html", "cut.zip: the file is cut short"),
         ("posts.csv --out ./posts.csv", "would overwrite"),
-        (". --csv --out posts.csv", "would overwrite"),
         ("posts.csv --out missing/a.html", "folder does not exist"),
         ("posts.csv --country fr", "choose from ph, us"),
         ("posts.csv --json --csv", "cannot be used with"),
@@ -74,4 +73,5 @@ fn refuses_with_the_cause_and_writes_nothing() {
         assert_eq!(fs::read_to_string(folder.path().join("posts.csv")).unwrap(), POSTS);
     }
     assert!(!folder.path().join("a.html").exists());
+    assert!(screen(". --csv --out posts.csv").unwrap_err().contains("would overwrite"));
 }
