@@ -62,6 +62,9 @@ impl Topics {
             });
             let total = whole.then(|| {
                 let share = all.share(topic);
+                if findings.coverage.undated == 0 {
+                    return cell(words, share, None);
+                }
                 Cell {
                     detail: share.rate().filter(|&rate| rate > 0.0).map(|rate| words.percent(rate)).unwrap_or_default(),
                     ..cell(words, share, None)

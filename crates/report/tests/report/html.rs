@@ -179,7 +179,7 @@ fn a_sparse_old_export_has_one_column_and_a_scale_that_holds_its_bars() {
     let sparse = (0..40).map(|week| post("a day", days_ago(800 + 7 * week), if week < 8 { &[Sleep] } else { &[] }));
     let one_full_week = (0..9).map(|_| post("a day", days_ago(1_100), &[]));
     let report = plain(&review(sparse.chain(one_full_week).collect()));
-    for expected in ["2 years old", "says nothing about now", "All posts", "8 of 49 posts", "Bars stop at 100%"] {
+    for expected in ["2 years old", "says nothing about now", "All posts", "16%, on 8 days", "Bars stop at 100%"] {
         assert!(report.contains(expected), "{expected}");
     }
     assert!(!report.contains("Last 14 days") && !report.contains("own baseline"));
