@@ -27,13 +27,15 @@ export async function watchMemory(browser) {
   /** @type {(field: "VmHWM" | "RssAnon") => number} */
   const tab = (field) => Math.max(...processInfo.map(({ id, type }) => (type === "renderer" ? read(id, field) : 0)));
   const whole = () => processInfo.reduce((sum, { id }) => sum + read(id, "RssAnon"), 0);
-  const peak = { tab: 0, whole: 0 };
-  const sample = () =>
-    Object.assign(peak, { tab: Math.max(peak.tab, tab("RssAnon")), whole: Math.max(peak.whole, whole()) });
+  let peaks = [0, 0, 0];
+  // The kernel's own peak is sampled too, because Chromium resets it now and then.
+  const sample = () => {
+    peaks = [tab("VmHWM"), tab("RssAnon"), whole()].map((now, index) => Math.max(now, peaks[index]));
+  };
   setInterval(sample, EVERY).unref();
   return () => {
     sample();
-    const [resident, now, own, all] = [tab("VmHWM"), tab("RssAnon"), peak.tab, peak.whole].map(Math.round);
+    const [resident, own, all, now] = [...peaks, tab("RssAnon")].map(Math.round);
     return `the tab's peak ${resident} MB resident and ${own} private (${now} now), the whole browser's ${all} private`;
   };
 }
