@@ -129,7 +129,7 @@ impl Selection {
         let subjects = sample(subjects, self.most_people.unwrap_or(usize::MAX), seed);
         let left_out = [
             (unlabelled, "people without a label".into()),
-            (short, format!("people with at most {} usable posts", self.fewest_posts - 1)),
+            (short, "people with too few usable posts".into()),
             (eligible - subjects.len(), "people outside the subsample".into()),
             (mentions, "posts that name a condition".into()),
             (unusable, "posts that the cleaning removes".into()),
