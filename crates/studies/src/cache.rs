@@ -5,12 +5,11 @@ use std::{
     fs,
     hash::Hash,
     path::{Path, PathBuf},
-    process, thread,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
 use tala_model::{Matrix, Weights};
-use tala_train::InFile;
+use tala_train::{InFile, files::write_whole};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Result, jobs::Progress};
@@ -51,7 +50,7 @@ impl Cache {
             return Ok(found);
         }
         let made = make()?;
-        write(&path, &serde_json::to_vec(&made).in_file(&path)?)?;
+        write_whole(&path, &serde_json::to_vec(&made).in_file(&path)?[..])?;
         Ok(made)
     }
 
@@ -61,7 +60,7 @@ impl Cache {
             return Ok(found);
         }
         let made = make()?;
-        write(&path, &made.to_bytes())?;
+        write_whole(&path, &made.to_bytes()[..])?;
         Ok(made)
     }
 
@@ -89,7 +88,7 @@ impl Cache {
             let (names, texts): (Vec<_>, Vec<_>) = chunk.iter().copied().unzip();
             let rows = embed(&texts)?.into_iter().map(|row| Matrix::float(row.len(), row));
             let made: Weights = names.iter().map(|&name| name.to_owned()).zip(rows).collect();
-            write(&folder.join(format!("{:032x}.safetensors", key(&names))), &made.to_bytes())?;
+            write_whole(&folder.join(format!("{:032x}.safetensors", key(&names))), &made.to_bytes()[..])?;
             found.extend(made.0);
             progress.advance(chunk.len(), "posts");
         }
@@ -100,13 +99,6 @@ impl Cache {
 /// What is missing or damaged is made again.
 fn read_weights(path: &Path) -> Option<Weights> {
     Weights::from_bytes(fs::read(path).ok()?).ok()
-}
-
-/// A run that is killed while it writes leaves no half a file.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_extension(format!("{}-{:?}.partial", process::id(), thread::current().id()));
-    fs::write(&partial, bytes).in_file(&partial)?;
-    fs::rename(&partial, path).in_file(path)
 }
 
 #[cfg(test)]

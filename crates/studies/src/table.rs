@@ -1,34 +1,16 @@
-//! What the studies' readers share: a file's rows, columns that go by several names, and times.
+//! What the studies' readers share: columns that go by several names, and times.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 use chrono::FixedOffset;
 use tala_core::{Time, import::DateOrder};
-use tala_import::{
-    Stamp, possible_orders,
-    table::{self, Row},
-};
+use tala_import::{Stamp, possible_orders};
 use tala_train::InFile;
 
 use crate::Result;
 
 pub const TIME: [&str; 6] = ["time", "created_at", "post_created", "updated_time", "timestamp", "date"];
 pub const AUTHOR: [&str; 4] = ["author", "person", "user_id", "user"];
-
-pub fn rows(path: &Path, required: &[&str]) -> Result<Vec<Row>> {
-    let rows = table::read(&path.to_string_lossy(), File::open(path).in_file(path)?, required)?;
-    if rows.is_empty() { Err("it has no rows").in_file(path) } else { Ok(rows) }
-}
-
-/// The first of those cells that is filled.
-pub fn first_of(row: &Row, columns: &[&str]) -> Option<String> {
-    columns.iter().map(|column| row.text(column).trim().to_owned()).find(|cell| !cell.is_empty())
-}
-
-/// Names the line that a failure is about.
-pub fn at_line<T>(result: std::result::Result<T, String>, row: &Row, path: &Path) -> Result<T> {
-    result.map_err(|cause| format!("line {}: {cause}", row.line)).in_file(path)
-}
 
 /// Reads one file's times, in any form that the importers do.
 pub struct Times(DateOrder);

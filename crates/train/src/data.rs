@@ -2,18 +2,21 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs::File,
     path::{Path, PathBuf},
 };
 
 use tala_core::{Group, Symptom};
-use tala_import::table::{self, Row};
+use tala_import::table::Row;
 use tala_model::{
     Scores,
     text::{normalize, words},
 };
 
-use crate::{Error, error::InFile};
+use crate::{
+    Error,
+    error::InFile,
+    table::{at_line, first_of, flag, rows},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Truth {
@@ -115,38 +118,35 @@ fn read<T, C: FromIterator<T>>(
     columns: &[&str],
     parse: impl Fn(&Row) -> Result<T, String>,
 ) -> Result<C, Error> {
-    let rows = table::read(&path.to_string_lossy(), File::open(path).in_file(path)?, columns)?;
-    if rows.is_empty() {
-        return Err("it has no rows").in_file(path);
-    }
-    rows.iter().map(|row| parse(row).map_err(|cause| format!("line {}: {cause}", row.line)).in_file(path)).collect()
+    rows(path, columns)?.iter().map(|row| at_line(parse(row), row, path)).collect()
 }
 
 fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Result<Vec<Example>, Error> {
-    let example = |row: &Row| {
-        let first_of =
-            |columns: &[&str]| columns.iter().map(|c| row.text(c).trim().to_owned()).find(|cell| !cell.is_empty());
-        let category =
-            |columns: &[&str]| first_of(columns).map_or_else(|| "unknown".into(), |name| name.to_lowercase());
-        let weight = match first_of(&["weight"]) {
-            Some(_) => row.number("weight").filter(|weight| *weight > 0.0).ok_or("`weight` is not a number above 0")?,
-            None => 1.0,
-        };
-        Ok(Example {
-            id: first_of(&["id"]).unwrap_or_default(),
-            text: row.text("text").into_owned(),
-            truth: truth(row)?,
-            language: category(&["lang", "language"]),
-            source: category(&["source"]),
-            group: first_of(&["group", "author", "text"]).unwrap_or_default(),
-            weight,
-        })
-    };
-    let files: Result<Vec<Vec<_>>, _> = paths.iter().map(|path| read(path, &["text"], example)).collect();
-    Ok(files?.into_iter().flatten().collect())
+    let files: Result<Vec<Vec<_>>, _> =
+        paths.iter().map(|path| read(path, &["text"], |row| example(row, truth(row)?))).collect();
+    // A spreadsheet's row of totals has no text.
+    Ok(files?.into_iter().flatten().filter(|example: &Example| !example.text.trim().is_empty()).collect())
 }
 
-fn truth(row: &Row) -> Result<Truth, String> {
+fn example(row: &Row, truth: Truth) -> Result<Example, String> {
+    let category =
+        |columns: &[&str]| first_of(row, columns).map_or_else(|| "unknown".into(), |name| name.to_lowercase());
+    let weight = match first_of(row, &["weight"]) {
+        Some(_) => row.number("weight").filter(|weight| *weight > 0.0).ok_or("`weight` is not a number above 0")?,
+        None => 1.0,
+    };
+    Ok(Example {
+        id: first_of(row, &["id"]).unwrap_or_default(),
+        text: row.text("text").into_owned(),
+        truth,
+        language: category(&["lang", "language"]),
+        source: category(&["source"]),
+        group: first_of(row, &["group", "author", "text"]).unwrap_or_default(),
+        weight,
+    })
+}
+
+pub fn truth(row: &Row) -> Result<Truth, String> {
     if row.get("symptoms").is_some() {
         let names = row.list("symptoms");
         let names =
@@ -162,9 +162,5 @@ fn truth(row: &Row) -> Result<Truth, String> {
     }
     let target = Group::ALL.into_iter().find(|group| group.name().eq_ignore_ascii_case(row.text("target").trim()));
     let target = target.ok_or_else(|| format!("`target` is none of {}", Group::ALL.map(Group::name).join(", ")))?;
-    match row.text("label").trim().to_lowercase().as_str() {
-        "1" | "1.0" | "true" => Ok(Truth::Group { target, holds: true }),
-        "0" | "0.0" | "false" => Ok(Truth::Group { target, holds: false }),
-        _ => Err("`label` is neither 0 nor 1".into()),
-    }
+    Ok(Truth::Group { target, holds: flag(row, "label")?.ok_or("`label` is neither 0 nor 1")? })
 }

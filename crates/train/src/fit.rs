@@ -12,14 +12,23 @@ use std::{
 use burn::{
     Tensor,
     optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer},
-    tensor::{Device, TensorData, activation},
+    tensor::{Device, TensorData},
 };
 use tala_model::{
     Matrix, Network, Scores, Shape, Weights, names,
     operators::{Operators, Plain, Tensors},
 };
 
-use crate::{Error, error::InFile, gelu::gelu, lessons::Step, product::product, progress, quantize};
+use crate::{
+    Error,
+    error::InFile,
+    files,
+    gelu::gelu,
+    lessons::Step,
+    product::product,
+    progress, quantize,
+    tensors::{losses, matrix},
+};
 
 /// Stage 1's loss counts this many times each symptom's.
 const STAGE_ONE_WEIGHT: f32 = 3.0;
@@ -79,7 +88,7 @@ impl Run<'_> {
             }
         }
         bar.finish();
-        Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(tensor))).collect())
+        Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(&tensor))).collect())
     }
 
     /// The step's number seeds its dropout, so that a resumed run draws what an unbroken one would.
@@ -110,7 +119,7 @@ impl Run<'_> {
         let total = self.steps.len() as f64;
         let round_at = (ROUND_TABLE_AT * total) as usize;
         if state.step == round_at {
-            let rounded = quantize::int4(&matrix(state.weights[names::TOKENS].clone()));
+            let rounded = quantize::int4(&matrix(&state.weights[names::TOKENS]));
             state
                 .weights
                 .extend(Plain::new(self.device.clone()).prepare(Weights([(names::TOKENS.into(), rounded)].into())));
@@ -156,13 +165,7 @@ fn loss(logits: Tensor<2>, targets: &[Scores]) -> Tensor<1> {
     let targets = Tensor::<2>::from_data(TensorData::new(values, logits.dims()), &device);
     let mut weights = [1.0; Scores::COUNT];
     weights[0] = STAGE_ONE_WEIGHT;
-    let losses = (-targets + 1.0) * logits.clone() - activation::log_sigmoid(logits);
-    (losses * Tensor::<2>::from_floats([weights], &device)).sum_dim(1).mean()
-}
-
-fn matrix(tensor: Tensor<2>) -> Matrix {
-    let [_, columns] = tensor.dims();
-    Matrix::float(columns, tensor.into_data().iter().collect())
+    (losses(logits, targets) * Tensor::<2>::from_floats([weights], &device)).sum_dim(1).mean()
 }
 
 fn moment_names(name: &str) -> [String; 2] {
@@ -189,12 +192,9 @@ impl State {
             moment_names(name).into_iter().zip([momentum.moment_1.clone(), momentum.moment_2.clone()])
         });
         let mut all: Weights =
-            self.weights.clone().into_iter().chain(moments).map(|(name, t)| (name, matrix(t))).collect();
+            self.weights.clone().into_iter().chain(moments).map(|(name, t)| (name, matrix(&t))).collect();
         all.0.insert(STEP.into(), Matrix::float(1, vec![self.step as f32]));
-        // A run that is killed while it writes keeps its last checkpoint.
-        let partial = path.with_extension("partial");
-        fs::write(&partial, all.to_bytes()).in_file(&partial)?;
-        fs::rename(&partial, path).in_file(path)
+        files::write_whole(path, &all.to_bytes()[..])
     }
 }
 

@@ -4,13 +4,11 @@
 //! runtime and the Xet client. One GET for each file is all that is needed.
 
 use std::{
-    env,
-    fs::{self, File},
-    io,
+    env, fs,
     path::{Path, PathBuf},
 };
 
-use crate::{Error, error::InFile, progress};
+use crate::{Error, error::InFile, files, progress};
 
 /// A file of the model `name`, which is a folder or is on Hugging Face.
 pub fn locate(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
@@ -22,7 +20,7 @@ pub fn locate(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
 }
 
 /// The file's path under `cache`, downloaded unless it is there. `HF_ENDPOINT` names a mirror.
-pub fn fetch(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
+fn fetch(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
     let folder = cache.join("base").join(name.replace(['/', '\\'], "--"));
     let path = folder.join(file);
     if path.exists() {
@@ -35,10 +33,7 @@ pub fn fetch(name: &str, file: &str, cache: &Path) -> Result<PathBuf, Error> {
     let bar = progress::bar(file, response.header("content-length").and_then(|n| n.parse().ok()).unwrap_or(0));
 
     fs::create_dir_all(&folder).in_file(&folder)?;
-    let partial = path.with_extension("partial");
-    let mut out = File::create(&partial).in_file(&partial)?;
-    io::copy(&mut bar.wrap_read(response.into_reader()), &mut out).map_err(|cause| failed(cause.to_string()))?;
+    files::write_whole(&path, bar.wrap_read(response.into_reader())).map_err(|cause| failed(cause.to_string()))?;
     bar.finish_and_clear();
-    fs::rename(&partial, &path).in_file(&path)?;
     Ok(path)
 }

@@ -1,9 +1,6 @@
 //! Logistic regression on a row of numbers for each person.
 
-use tala_train::timeline::{
-    folds::Folds,
-    logistic::{Logistic, tensor},
-};
+use tala_train::{folds::Folds, logistic::Logistic, tensors::tensor};
 
 use super::Tokenized;
 use crate::{

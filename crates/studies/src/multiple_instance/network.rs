@@ -11,7 +11,7 @@ use tala_model::{
         layers::{Sequences, attention_layers},
     },
 };
-use tala_train::timeline::learner::{Training, parameters};
+use tala_train::learner::{Training, parameters};
 
 use crate::{
     net::{Classifier, Dropout, convolution, random, rows, tensor},

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tala_train::{
+    folds::Folds,
     metrics::{Confusion, roc},
-    timeline::folds::Folds,
 };
 
 use super::{Tokenized, network::Reading};

@@ -11,7 +11,7 @@ use tala_model::timeline::{
     Array, Parameters,
     layers::{Layer, Sequences},
 };
-use tala_train::timeline::learner::{Training, array};
+use tala_train::learner::{Training, array};
 
 use super::tensor;
 
@@ -59,7 +59,7 @@ fn push_winners(terms: &[[f32; FILTERS]], window: usize, post: &[usize], winners
 mod tests {
     use burn::tensor::{Tolerance, activation};
     use tala_model::operators::{Operators, Plain};
-    use tala_train::timeline::learner::parameters;
+    use tala_train::learner::parameters;
 
     use super::*;
     use crate::net::{device, random};

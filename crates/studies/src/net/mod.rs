@@ -13,9 +13,9 @@ use tala_model::{
     operators::Tensors,
     timeline::{Array, layers::Layer},
 };
-use tala_train::timeline::{
+use tala_train::{
     learner::{Learner, Training},
-    logistic::floats,
+    tensors::floats,
 };
 
 use crate::{Error, Result};
@@ -208,7 +208,7 @@ pub fn assert_batches_change_nothing(network: &dyn Classifier, items: usize) {
 
 #[cfg(test)]
 mod tests {
-    use tala_train::timeline::learner::parameters;
+    use tala_train::learner::parameters;
 
     use super::*;
 

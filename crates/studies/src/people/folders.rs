@@ -93,10 +93,12 @@ fn record((id, Found { label, mut posts, diagnoses }): (String, Found)) -> Recor
     posts.sort();
     posts.dedup();
     let said = || posts.iter().find(|(_, text)| DIAGNOSIS.is_match(text)).map(|(time, _)| *time);
+    // The label comes from these posts, so by default no model sees them.
+    let tells = |&at: &usize| DIAGNOSIS.is_match(&posts[at].1) || (label && diagnoses.contains(&posts[at].0));
+    let marked = (0..posts.len()).filter(tells).collect();
     let anchor = diagnoses.into_iter().min().or_else(said).filter(|_| label).map_or(Time::Unknown, Time::Instant);
     let posts = posts.into_iter().map(|(time, text)| Post { text, time: Time::Instant(time) }).collect();
-    let person =
-        Person { id: id.clone().into(), group: id, label: Some(label), tier: String::new(), posts, marked: Vec::new() };
+    let person = Person { id: id.clone().into(), group: id, label: Some(label), tier: String::new(), posts, marked };
     Record { person, anchor, total: None }
 }
 
@@ -135,5 +137,6 @@ mod tests {
         let on = |day: &str| Some(format!("2016-{day} 21:30:00"));
         assert_eq!(found, [(Some(true), 1, on("12-03")), (Some(true), 1, on("11-30")), (Some(false), 1, None)]);
         assert_eq!(records[0].person.posts[0].text, "tea & rain");
+        assert_eq!(Vec::from_iter(records.iter().map(|record| record.person.marked.len())), [0, 1, 0]);
     }
 }

@@ -8,11 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tala_core::{Post, Time};
 use tala_model::timeline::mentions_condition;
-use tala_train::{
-    InFile,
-    metrics::by_group,
-    timeline::{folds::Folds, people::Person},
-};
+use tala_train::{InFile, folds::Folds, metrics::by_group, timeline::people::Person};
 
 use crate::{
     Report, Result,

@@ -6,13 +6,14 @@ use tala_core::questionnaire::CesD;
 use tala_import::table::Row;
 use tala_train::{
     metrics::by_group,
-    timeline::people::{self, Person, Written, flag},
+    table::{self, at_line, first_of, flag},
+    timeline::people::{self, Person, Written},
 };
 
 use super::Record;
 use crate::{
     Result,
-    table::{self, AUTHOR, TIME, Times, at_line, first_of},
+    table::{AUTHOR, TIME, Times},
 };
 
 const TEXT: [&str; 3] = ["text", "post_text", "message"];
@@ -52,7 +53,8 @@ fn record(entries: Vec<Entry>, times: &Times, path: &Path) -> Result<Record> {
     let (name, rows) = (entries[0].0.clone(), Vec::from_iter(entries.iter().map(|entry| entry.1)));
     // What is true of the person may be in each of their rows or in one alone.
     let with = |column| *rows.iter().find(|row| first_of(row, &[column]).is_some()).unwrap_or(&rows[0]);
-    let zone = people::zone(with("utc_offset_minutes"));
+    let zone = with("utc_offset_minutes");
+    let zone = at_line(table::zone(zone), zone, path)?;
     let read = |row, posts| people::with_posts(row, &name, posts, |text, _| times.read(text, zone));
     let mut person = at_line(read(with("group"), Vec::new()), with("group"), path)?;
     for (_, row, posts) in entries {
@@ -70,8 +72,9 @@ fn record(entries: Vec<Entry>, times: &Times, path: &Path) -> Result<Record> {
 }
 
 fn total(row: &Row) -> std::result::Result<Option<f64>, String> {
-    let read = |cell: String| cell.parse().ok().filter(|total| (0.0..=CesD::MAX.into()).contains(total));
-    first_of(row, &TOTAL).map(|cell| read(cell).ok_or("`cesd` is not a total from 0 to 60".into())).transpose()
+    let read = |column| row.number(column).filter(|total| (0.0..=CesD::MAX.into()).contains(total));
+    let column = TOTAL.into_iter().find(|column| first_of(row, &[column]).is_some());
+    column.map(|column| read(column).ok_or("`cesd` is not a total from 0 to 60".into())).transpose()
 }
 
 fn agreed<T: PartialEq>(

@@ -2,10 +2,7 @@
 
 use chrono::{Datelike, NaiveDateTime, Timelike};
 use fastrand::Rng;
-use tala_train::{
-    metrics::by_group,
-    timeline::{components, logistic::tensor},
-};
+use tala_train::{metrics::by_group, tensors::tensor, timeline::components};
 
 use super::{
     Dated,

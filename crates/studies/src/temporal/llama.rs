@@ -11,7 +11,7 @@ use burn::{
 use serde::Deserialize;
 use serde_json::Value;
 use tala_model::Matrix;
-use tala_train::{InFile, timeline::logistic::tensor};
+use tala_train::{InFile, tensors::tensor};
 
 use super::checkpoint::Checkpoint;
 use crate::{Result, net::rows};

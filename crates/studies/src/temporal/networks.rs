@@ -11,8 +11,8 @@ use tala_model::{
     },
 };
 use tala_train::{
+    learner::{Training, parameters},
     metrics::by_group,
-    timeline::learner::{Training, parameters},
 };
 
 use super::windows::{Scale, Window, Windows};

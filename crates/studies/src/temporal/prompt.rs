@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use tala_train::timeline::logistic::tensor;
+use tala_train::{table, tensors::tensor};
 
 use super::llama::Llama;
 use crate::{
     Result,
     cache::{Cache, key},
     net::rows,
-    table,
 };
 
 const BEFORE: &str = "This sentence : \"";

@@ -12,10 +12,7 @@ use tala_model::{
     Matrix, Network, Output, Shape, Weights, names,
     operators::{Operators, Plain, Tensors},
 };
-use tala_train::{
-    InFile, base, gelu,
-    timeline::learner::{array, matrix},
-};
+use tala_train::{InFile, base, gelu, learner::array, tensors::matrix};
 
 use super::checkpoint::Checkpoint;
 use crate::{

@@ -1,7 +1,7 @@
 //! Chooses a network's hidden size, dropout and learning rate by cross-validation on the training people.
 
 use serde::{Deserialize, Serialize};
-use tala_train::timeline::folds::Folds;
+use tala_train::folds::Folds;
 
 use super::networks::{HEADS, Network};
 use crate::{

@@ -9,7 +9,7 @@ use tala_model::{
     Matrix, Weights,
     operators::{Operators, Plain, Tensors},
 };
-use tala_train::{InFile, timeline::learner::matrix};
+use tala_train::{InFile, table, tensors::matrix};
 
 use super::{clean::clean, roberta::Roberta};
 use crate::{
@@ -20,7 +20,6 @@ use crate::{
     net::{Classifier, Dropout, Schedule, device, rows, top},
     options::{ANY, count, rate},
     report::Table,
-    table,
 };
 
 /// A score is the mean of these values under the classes' chances.

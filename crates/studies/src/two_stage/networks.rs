@@ -10,7 +10,7 @@ use tala_model::{
         layers::{Direction, gru_layers, lstm_layer},
     },
 };
-use tala_train::timeline::learner::parameters;
+use tala_train::learner::parameters;
 
 use super::Inputs;
 use crate::net::{Classifier, Dropout, convolution, random, stack, tensor};

@@ -6,15 +6,14 @@ use chrono::{Datelike, Timelike};
 use tala_core::{Group, Symptom};
 use tala_import::table::Row;
 use tala_train::{
-    InFile,
-    data::{self, Example, Truth},
-    timeline::people::{flag, zone},
+    data::{self, Truth},
+    table::{self, at_line, first_of, flag, zone},
 };
 
 use super::TwoStage;
 use crate::{
     Result,
-    table::{self, AUTHOR, TIME, Times, at_line, first_of},
+    table::{AUTHOR, TIME, Times},
     words::tokens,
 };
 
@@ -63,22 +62,20 @@ impl Posts {
 
 fn read(path: &Path, columns: &[&str], required: &[String]) -> Result<Vec<Post>> {
     let required: Vec<_> = ["text", "symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
-    let (rows, examples) = (table::rows(path, &required)?, data::labelled(&[path.to_owned()])?);
-    if rows.len() != examples.len() {
-        return Err("it could not be read the same way twice; give a file, not a pipe").in_file(path);
-    }
+    let rows = table::rows(path, &required)?;
     let times = Times::new(rows.iter().filter_map(|row| first_of(row, &TIME)), path)?;
-    rows.iter().zip(examples).map(|(row, example)| at_line(post(row, example, columns, &times), row, path)).collect()
+    rows.iter().map(|row| at_line(post(row, columns, &times), row, path)).collect()
 }
 
-fn post(row: &Row, example: Example, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
-    let Example { text, truth: Truth::Symptoms(symptoms), .. } = example else {
+fn post(row: &Row, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
+    let text = row.text("text").into_owned();
+    let Truth::Symptoms(symptoms) = data::truth(row)? else {
         return Err("there is no `symptoms` column".into());
     };
     let author = first_of(row, &["group"]).or_else(|| first_of(row, &AUTHOR));
     let author = author.ok_or("there is no `group` or `author`, and the posts must be split by author")?;
 
-    let time = times.read(&first_of(row, &TIME).unwrap_or_default(), zone(row))?;
+    let time = times.read(&first_of(row, &TIME).unwrap_or_default(), zone(row)?)?;
     // De Choudhury and others (2013) took the night to be from 9 in the evening to 6.
     let at_night = flag(row, INSOMNIA)?.or(time.clock().map(|clock| !(6..21).contains(&clock.hour())));
     let at_weekend = time.date().map(|date| date.weekday().number_from_monday() > 5);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use fastrand::Rng;
-use tala_train::{InFile, timeline::folds::Folds};
+use tala_train::{InFile, folds::Folds};
 
 use super::{TwoStage, posts::Posts};
 use crate::{Report, Result};

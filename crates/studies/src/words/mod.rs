@@ -12,7 +12,7 @@ use tala_model::{
     text::normalize,
     timeline::{Array, layers::Sequences},
 };
-use tala_train::timeline::learner::Training;
+use tala_train::learner::Training;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// What [`tokens`] makes of a link.

@@ -7,10 +7,11 @@ use tala_model::{
     text::{normalize, words},
 };
 
-use super::{
-    cases::Case,
+use super::cases::Case;
+use crate::{
     folds::Folds,
-    logistic::{Logistic, floats, tensor},
+    logistic::Logistic,
+    tensors::{floats, tensor},
 };
 
 /// A word counts once this many people use it.

@@ -11,7 +11,7 @@ use tala_model::{
 };
 
 use super::people::Person;
-use crate::{Error, error::InFile, progress, runner::Runner};
+use crate::{Error, error::InFile, files, progress, runner::Runner};
 
 /// The symptom model, as the pattern uses it.
 pub struct Encoder {
@@ -49,10 +49,7 @@ impl Encoder {
         let timelines = people.par_iter().map(|excerpts| self.read(excerpts).inspect(|_| bar.inc(1)));
         let timelines = timelines.collect::<Result<Vec<_>, _>>()?;
         bar.finish();
-        // A run that is killed while it writes leaves no half a cache.
-        let partial = path.with_extension("partial");
-        fs::write(&partial, pack(&timelines, self.width + Scores::COUNT).to_bytes()).in_file(&partial)?;
-        fs::rename(&partial, &path).in_file(&path)?;
+        files::write_whole(&path, &pack(&timelines, self.width + Scores::COUNT).to_bytes()[..])?;
         Ok(timelines)
     }
 }

@@ -8,11 +8,11 @@ use tala_model::{
     timeline::{Course, Kind, Member, Steps},
 };
 
-use super::{
-    learner::{Learner, Training, matrix, parameters},
-    logistic::{losses, tensor},
-};
 use crate::quantize;
+use crate::{
+    learner::{Learner, Training, parameters},
+    tensors::{losses, matrix, tensor},
+};
 
 const UPDATES: usize = 60;
 /// The weights are tried on the held-out people this often, and the best are kept.

@@ -9,7 +9,11 @@ use tala_core::{Post, Time};
 use tala_import::table::{self, Row};
 use tala_model::timeline::{Excerpt, excerpts};
 
-use crate::{Error, error::InFile};
+use crate::{
+    Error,
+    error::InFile,
+    table::{at_line, flag, zone},
+};
 
 #[derive(Clone, Debug)]
 pub struct Person {
@@ -48,7 +52,7 @@ pub fn read_file(path: &Path) -> Result<Vec<Person>, Error> {
 /// `name` is for messages.
 pub fn read(name: &Path, input: impl Read) -> Result<Vec<Person>, Error> {
     let rows = table::read(&name.to_string_lossy(), input, &["id", "posts"])?;
-    rows.iter().map(|row| person(row).map_err(|cause| format!("line {}: {cause}", row.line)).in_file(name)).collect()
+    rows.iter().map(|row| at_line(person(row), row, name)).collect()
 }
 
 fn person(row: &Row) -> Result<Person, String> {
@@ -68,7 +72,7 @@ pub fn with_posts(
     time: impl Fn(&str, Option<FixedOffset>) -> Result<Time, String>,
 ) -> Result<Person, String> {
     written.retain(|post| post.repost != Some(true));
-    let zone = zone(row);
+    let zone = zone(row)?;
     let marked = (0..written.len()).filter(|&index| written[index].mentions_condition == Some(true)).collect();
     let post = |post: Written| {
         Ok(Post { text: post.text.unwrap_or_default(), time: time(post.time.unwrap_or_default().trim(), zone)? })
@@ -82,20 +86,6 @@ pub fn with_posts(
         posts: written.into_iter().map(post).collect::<Result<_, String>>()?,
         marked,
     })
-}
-
-pub fn zone(row: &Row) -> Option<FixedOffset> {
-    row.number("utc_offset_minutes").and_then(|minutes| FixedOffset::east_opt((minutes * 60.0) as i32))
-}
-
-/// A cell that says yes, no or nothing.
-pub fn flag(row: &Row, column: &str) -> Result<Option<bool>, String> {
-    match row.text(column).trim().to_lowercase().as_str() {
-        "" => Ok(None),
-        "1" | "1.0" | "true" => Ok(Some(true)),
-        "0" | "0.0" | "false" => Ok(Some(false)),
-        _ => Err(format!("`{column}` is not 0, 1 or null")),
-    }
 }
 
 fn time(text: &str, zone: Option<FixedOffset>) -> Result<Time, String> {

@@ -6,12 +6,13 @@ use tala_model::{
     timeline::{COMPONENTS, Entry, POST_INPUTS, Projection, shrunken_total},
 };
 
-use super::{
-    cases::Case,
-    folds::Folds,
-    logistic::{Logistic, floats, tensor},
-};
+use super::cases::Case;
 use crate::quantize;
+use crate::{
+    folds::Folds,
+    logistic::Logistic,
+    tensors::{floats, tensor},
+};
 
 /// What the symptom scores together weigh against the embedding, in variance.
 const SYMPTOM_SHARE: f32 = 0.04;

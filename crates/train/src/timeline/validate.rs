@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use tala_core::pattern::{Bloggers, Record};
 use tala_model::timeline::{Course, Ensemble, Kind, Member, PatternModel, Projection};
 
-use super::{baselines::Baselines, cases::Case, fit::fit, folds::Folds, scorer::Scorer};
+use super::{baselines::Baselines, cases::Case, fit::fit, scorer::Scorer};
+use crate::folds::Folds;
 use crate::{
     metrics::{Estimate, auc, by_group},
     progress,
@@ -69,7 +70,7 @@ pub struct Trained {
 
 impl Trained {
     pub fn new(cases: &[&Case], seed: u64) -> Self {
-        let folds = Folds::new(cases, INNER_FOLDS, seed);
+        let folds = folds(cases, INNER_FOLDS, seed);
         let scorer = Scorer::fit(cases, &folds, seed);
         // The networks learn from post scores that were made without the person's label, as those of new people are.
         let course = |(case, &fold): (&&Case, &usize)| Course::new(&scorer.without_fold[fold].apply(&case.timeline));
@@ -163,7 +164,7 @@ pub struct Validation<'a>(pub Vec<Scored<'a>>);
 
 impl<'a> Validation<'a> {
     pub fn run(cases: &[&'a Case], seed: u64) -> Self {
-        let folds = Folds::new(cases, OUTER_FOLDS, seed);
+        let folds = folds(cases, OUTER_FOLDS, seed);
         let bar = progress::bar("folds", folds.count);
         let fold = |fold| {
             let (others, own) = folds.split(cases.iter().copied(), fold);
@@ -219,4 +220,8 @@ pub fn bands(people: &[Scored], method: Method, model: &PatternModel) -> [Blogge
         *if scored.case.label() { &mut band.disclosed } else { &mut band.controls } += 1;
     }
     bands
+}
+
+fn folds(cases: &[&Case], count: usize, seed: u64) -> Folds {
+    Folds::deal(cases.iter().map(|case| (case.person.group.as_str(), case.label())), count, seed)
 }

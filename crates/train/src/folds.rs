@@ -1,6 +1,5 @@
 //! Splits people into folds without parting a group.
 
-use super::cases::Case;
 use crate::metrics::by_group;
 
 pub struct Folds {
@@ -10,10 +9,6 @@ pub struct Folds {
 }
 
 impl Folds {
-    pub fn new(cases: &[&Case], count: usize, seed: u64) -> Self {
-        Self::deal(cases.iter().map(|case| (case.person.group.as_str(), case.label())), count, seed)
-    }
-
     /// `items` give their group and label. Groups with the same labels are dealt out in turn, so that every fold has
     /// its share of each label.
     pub fn deal<'a>(items: impl Iterator<Item = (&'a str, bool)>, count: usize, seed: u64) -> Self {

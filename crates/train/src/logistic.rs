@@ -2,12 +2,12 @@
 //!
 //! It is solved in the dual, because there are fewer people than features, and for every penalty and fold at once.
 
-use burn::{
-    Tensor,
-    tensor::{Device, TensorData, activation},
-};
+use burn::{Tensor, tensor::activation};
 
-use super::folds::Folds;
+use crate::{
+    folds::Folds,
+    tensors::{floats, losses, tensor},
+};
 
 /// On the mean loss, for rows whose mean squared length is 1.
 const PENALTIES: [f32; 8] = [0.2, 0.08, 0.03, 0.012, 0.005, 0.002, 0.0008, 0.0003];
@@ -22,21 +22,6 @@ pub struct Logistic {
     pub weights: Vec<f32>,
     /// The weights that each fold was left out of.
     pub without_fold: Vec<Vec<f32>>,
-}
-
-pub fn tensor(values: impl IntoIterator<Item = f32>, rows: usize) -> Tensor<2> {
-    let values = Vec::from_iter(values);
-    let size = [rows, values.len() / rows];
-    Tensor::from_data(TensorData::new(values, size), &Device::flex())
-}
-
-pub fn floats(tensor: Tensor<2>) -> Vec<f32> {
-    tensor.into_data().iter().collect()
-}
-
-/// The binary cross-entropy of each logit.
-pub fn losses(logits: Tensor<2>, labels: Tensor<2>) -> Tensor<2> {
-    (-labels + 1.0) * logits.clone() - activation::log_sigmoid(logits)
 }
 
 impl Logistic {

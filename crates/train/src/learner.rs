@@ -9,12 +9,10 @@ use burn::{
     tensor::Device,
 };
 use tala_model::{
-    Matrix, Weights,
+    Weights,
     operators::{Operators, Plain, Tensors},
     timeline::{Array, Parameters},
 };
-
-use super::logistic::floats;
 
 pub type Training = Autodiff<Flex>;
 
@@ -30,17 +28,11 @@ impl Learner {
         Self { weights: Plain::new(Device::flex()).prepare(start), l2: 0.0, moments: BTreeMap::new() }
     }
 
-    /// One update, which gives the loss before it. `rule` gives the optimizer's settings for a weight of that name.
-    pub fn step(
-        &mut self,
-        rate: f64,
-        rule: impl Fn(&str) -> AdamWConfig,
-        loss: impl FnOnce(&Tensors) -> Tensor<1>,
-    ) -> f32 {
+    /// One update. `rule` gives the optimizer's settings for a weight of that name.
+    pub fn step(&mut self, rate: f64, rule: impl Fn(&str) -> AdamWConfig, loss: impl FnOnce(&Tensors) -> Tensor<1>) {
         let track = |(name, tensor)| (name, Tensor::from_inner(tensor).require_grad());
         let tracked: Tensors = self.weights.clone().into_iter().map(track).collect();
-        let loss = loss(&tracked);
-        let mut gradients = loss.backward();
+        let mut gradients = loss(&tracked).backward();
         for (name, tensor) in tracked {
             let Some(gradient) = tensor.grad_remove(&mut gradients) else { continue };
             let weight = tensor.inner();
@@ -49,7 +41,6 @@ impl Learner {
             self.moments.extend(state.map(|state| (name.clone(), state)));
             self.weights.insert(name, weight);
         }
-        loss.into_scalar()
     }
 }
 
@@ -60,8 +51,4 @@ pub fn array(tensor: Tensor<2>) -> Array<Training> {
 
 pub fn parameters(tracked: &Tensors) -> Parameters<Training> {
     Parameters(tracked.iter().map(|(name, tensor)| (name.clone(), array(tensor.clone()))).collect())
-}
-
-pub fn matrix(tensor: &Tensor<2>) -> Matrix {
-    Matrix::float(tensor.dims()[1], floats(tensor.clone()))
 }
