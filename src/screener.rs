@@ -25,7 +25,7 @@ pub async fn start() -> Result<Rc<Pool>, Error> {
             Some("webgpu") => Choice::WebGpu,
             _ => Choice::Auto,
         };
-        let start = || Pool::start(browser::engine(), Options { backend, ..Options::default() });
+        let start = || Pool::start(browser::engine(), Options { backend, workers: None, discreet: true });
         slot.get_or_insert_with(|| start().map(|pool| pool.map(Rc::new)).boxed_local().shared()).clone()
     });
     starting.await.inspect_err(|_| end())

@@ -1,4 +1,4 @@
-// The larger network that rereads doubtful passages: fetched only when one appears, and never guessed without.
+// The larger network that rereads doubtful passages: never holding up the other posts, and never guessed without.
 import { existsSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { box, button, finished, ORDINARY, region, test } from "./page.js";
@@ -85,4 +85,13 @@ test("while a post waits for it, the page says so, keeps help at hand and claims
   await button(page, "Try again").click();
   await expect(main).not.toContainText(/not read yet|follows when/);
   await finished(page);
+});
+
+test("the page asks for it whatever the posts say, so the host learns nothing", async ({ page }) => {
+  const asked = new Promise((resolve) => page.route(FILE, resolve, { times: 1 }));
+  await page.goto("");
+  await box(page).fill(ORDINARY);
+  await button(page, "Read my posts").click();
+  await finished(page);
+  expect((await asked).request().method()).toBe("GET");
 });

@@ -3,7 +3,13 @@
 
 mod pattern;
 
-use std::{cell::RefCell, collections::HashMap, num::NonZeroUsize, pin::pin, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    num::NonZeroUsize,
+    pin::pin,
+    rc::Rc,
+};
 
 use futures::{StreamExt, channel::mpsc};
 use js_sys::{Array, Date, JsString};
@@ -47,6 +53,9 @@ pub struct Options {
     pub backend: Choice,
     /// The most CPU workers. By default, as many as suit the device.
     pub workers: Option<NonZeroUsize>,
+    /// Fetches the second look after the first results, whatever they are, so that the request tells the host nothing.
+    #[serde(skip)]
+    pub discreet: bool,
 }
 
 /// Some texts' results, which are final.
@@ -79,13 +88,16 @@ enum Event {
 pub struct Pool {
     seats: Rc<Seats>,
     most_workers: usize,
+    /// Set while a discreet pool has yet to fetch the second look.
+    fetches_anyway: Cell<bool>,
 }
 
 impl Pool {
     /// Ready once one worker has the model.
     pub async fn start(engine: Engine, options: Options) -> Result<Self, Error> {
         let most_workers = options.workers.map_or_else(device::workers, NonZeroUsize::get);
-        let pool = Self { seats: Rc::new(Seats::new(engine, options.backend)), most_workers };
+        let seats = Rc::new(Seats::new(engine, options.backend));
+        let pool = Self { seats, most_workers, fetches_anyway: options.discreet.into() };
         let _busy = pool.seats.busy();
         if options.backend != Choice::WebGpu || pool.seats.ready(Seat::Gpu).await.is_err() {
             pool.seats.ready(Seat::Cpu(0)).await?;
@@ -117,6 +129,10 @@ impl Pool {
                     let (was_waiting, mut settled) = (!doubtful.is_empty(), Vec::new());
                     for (text, result) in texts.into_iter().zip(results.iter()) {
                         if result.is_null() { doubtful.push(text) } else { settled.push((text, result)) }
+                    }
+                    if self.fetches_anyway.take() {
+                        let (file, busy) = (self.seats.files.get(SECOND_LOOK_FILE), self.seats.busy());
+                        spawn_local(async move { drop((file.await, busy)) });
                     }
                     if !was_waiting && !doubtful.is_empty() {
                         let (file, events) = (self.seats.files.get(SECOND_LOOK_FILE), job.events.clone());
