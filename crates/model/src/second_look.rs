@@ -8,11 +8,11 @@ use tala_core::messages::SECOND_LOOK_FILE;
 use crate::{Error, Ngrams, Probe, Shape, Weights, look::Logits, manifest};
 
 /// The first look's logits that leave doubt, for each of the outputs that decide whether a passage is flagged.
-const DOUBT: [Range<f32>; Ngrams::OUTPUTS.len()] = [-1.0..2.8, -3.0..1.5];
+const DOUBT: [Range<f32>; Ngrams::OUTPUTS.len()] = [-0.3..2.5, -3.2..2.5];
 /// The second look's say grows over this much of a logit, so that two devices' rounding never makes a score jump.
 const EDGE: f32 = 0.5;
 /// Its share of a logit, at most. The two looks seldom err alike, so the first keeps a say.
-const SHARE: f32 = 0.65;
+const SHARE: f32 = 0.6;
 
 /// Its entry in the manifest. It reads the first look's tokens.
 #[derive(Clone, Debug, Serialize, Deserialize)]
