@@ -39,20 +39,20 @@ pub fn end() {
 }
 
 /// Gives `each` every text's index and result as they come. After each few, `then` is told what is running the model,
-/// how many texts are done, and how many wait for the second look to download.
+/// how many texts are done, how many wait for the second look to download, and whether one of those may mention suicide.
 pub async fn classify(
     texts: Array,
     each: &mut dyn FnMut(usize, Classification),
-    then: &mut dyn FnMut(Backend, usize, usize),
+    then: &mut dyn FnMut(Backend, usize, usize, bool),
 ) -> Result<(), Error> {
     let pool = start().await?;
     let (mut garbled, mut done) = (Ok(()), 0);
-    let mut take = |Results { settled, waiting }| {
+    let mut take = |Results { settled, waiting, worrying }| {
         done += settled.len();
         for (index, result) in settled {
             typed(result).map_or_else(|error| garbled = Err(error), |result| each(index, result));
         }
-        then(pool.backend(), done, waiting);
+        then(pool.backend(), done, waiting, worrying);
     };
     match pool.classify(texts, &mut take).await {
         Err(Error::Closed) => Err(Error::Closed),
@@ -67,6 +67,6 @@ pub async fn trials(passage: &str) -> Result<Vec<Classification>, Error> {
         texts.push(&trial.into());
     }
     let mut all = vec![Classification::not_read(Unread::Language); texts.length() as usize];
-    classify(texts, &mut |index, result| all[index] = result, &mut |_, _, _| ()).await?;
+    classify(texts, &mut |index, result| all[index] = result, &mut |_, _, _, _| ()).await?;
     Ok(all)
 }

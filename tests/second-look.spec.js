@@ -7,25 +7,29 @@ import { classifyNatively, openBlank } from "./support.js";
 const FILE = "**/second-look.safetensors";
 test.skip(!existsSync(new URL("../models/second-look.safetensors", import.meta.url)), "a second look is optional");
 
-const TEXTS = readFileSync(new URL("../data/behaviour.jsonl", import.meta.url), "utf8")
+const POSTS = readFileSync(new URL("../data/behaviour.jsonl", import.meta.url), "utf8")
   .trim()
   .split("\n")
-  .map((line) => JSON.parse(line).text);
+  .map((line) => JSON.parse(line));
+const TEXTS = POSTS.map(({ text }) => text);
+const ofKind = (kind) => POSTS.filter(({ source, text }) => source === kind && !text.includes("\n")).map((p) => p.text);
 
-/** A post that needs the second look. Which do depends on the weights. */
-let doubtful;
+/** Posts that need the second look. Which do depends on the weights. */
+let doubtful, doubtfulAndSuicidal;
 test.beforeAll(async ({ browser }) => {
   const page = await browser.newPage({ baseURL: process.env.TALA_URL });
   await page.route(FILE, (route) => route.abort());
   await openBlank(page);
-  doubtful = await page.evaluate(async (texts) => {
+  const firstDoubtful = async (texts) => {
     const screener = await (await import("/tala.js")).createScreener();
-    for (const text of texts.filter((text) => !text.includes("\n"))) {
+    for (const text of texts) {
       if (!(await screener.classify([text]).catch(() => false))) return text;
     }
-  }, TEXTS);
+  };
+  doubtful = await page.evaluate(firstDoubtful, ofKind("negation"));
+  doubtfulAndSuicidal = await page.evaluate(firstDoubtful, ofKind("suicidal_direct"));
   await page.close();
-  expect(doubtful).toBeDefined();
+  expect(doubtful && doubtfulAndSuicidal).toBeDefined();
 });
 
 /** Returns a function that gives the statuses of some texts, or why there are none. */
@@ -94,4 +98,21 @@ test("the page asks for it whatever the posts say, so the host learns nothing", 
   await button(page, "Read my posts").click();
   await finished(page);
   expect((await asked).request().method()).toBe("GET");
+});
+
+test("help does not wait for it", async ({ page }) => {
+  const asked = new Promise((resolve) => page.route(FILE, resolve, { times: 1 }));
+  const help = region(page, "You can talk to someone now");
+  await page.goto("");
+  await box(page).fill(doubtfulAndSuicidal);
+  await button(page, "Read my posts").click();
+  await expect(help).toBeVisible();
+  await expect(page.getByRole("main")).toContainText("to check some posts more carefully");
+
+  await (await asked).abort();
+  await expect(page.getByRole("alert")).toContainText("did not download");
+  await expect(help).toBeVisible();
+
+  await button(page, "Try again").click();
+  await expect(help).toContainText("mention death or self-harm");
 });

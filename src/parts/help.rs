@@ -53,11 +53,14 @@ pub fn forward(page: Memo<Page>) -> AnyView {
         }
         // The PHQ-9 shows its own, beside the item.
         let is_needed = concern.posts || (concern.item_9 && page != Page::Questionnaires);
-        is_needed.then_some(match page {
-            Page::Start | Page::Summary | Page::Consent if concern.posts => "help.posts",
-            Page::Start | Page::Summary if stage == Stage::Off => "help.item_9",
-            _ => "help.brief",
-        })
+        is_needed
+            .then_some(match page {
+                Page::Start | Page::Summary | Page::Consent if concern.posts => "help.posts",
+                Page::Start | Page::Summary if stage == Stage::Off => "help.item_9",
+                _ => "help.brief",
+            })
+            .or((STATE.reading.worrying.get() && (stage == Stage::Off || page == Page::Consent))
+                .then_some("help.brief"))
     };
     let panel = keyed(message, |message| match message {
         None => nothing(),

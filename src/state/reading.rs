@@ -66,6 +66,8 @@ pub struct Reading {
     /// The part of the present job that is done, from 0 to 1.
     pub progress: RwSignal<f64>,
     pub backend: RwSignal<Option<Backend>>,
+    /// A post that may mention suicide has waited for the second look, and not every post is scored yet.
+    pub worrying: RwSignal<bool>,
     /// Told when the user corrects or removes a post.
     pub corrected: Trigger,
     /// How many posts are within the chosen dates, scored or not.
@@ -89,6 +91,7 @@ impl Default for Reading {
             phase: RwSignal::default(),
             progress: RwSignal::default(),
             backend: RwSignal::default(),
+            worrying: RwSignal::default(),
             corrected: Trigger::new(),
             wanted: memo(move || within(&rows.read(), range.get()).count()),
             seen: RwSignal::default(),
@@ -205,6 +208,9 @@ impl Reading {
     }
 
     fn end(&'static self, phase: Phase) {
+        if matches!(phase, Phase::Done) {
+            self.worrying.set(false);
+        }
         self.ending.set_value(Some(phase));
         self.refresh();
     }
@@ -258,7 +264,10 @@ impl Reading {
             note_concern(queue[index]);
         };
         let mut shown = 0.0;
-        let mut show = |backend, done: usize, waiting: usize| {
+        let mut show = |backend, done: usize, waiting: usize, worrying: bool| {
+            if worrying && !self.worrying.get_untracked() {
+                self.worrying.set(true);
+            }
             self.progress.set(done as f64 / queue.len() as f64);
             self.backend.set(Some(backend));
             let phase = if waiting > 0 { Phase::Fetching } else { Phase::Scoring };

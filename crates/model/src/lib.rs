@@ -20,6 +20,6 @@ pub use manifest::{Manifest, Probe};
 pub use model::{Model, ModelFiles};
 pub use network::{Batch, Network, Output, Role, Shape, names};
 pub use ngrams::Ngrams;
-pub use screener::{Encoded, Screener};
+pub use screener::{Answer, Encoded, Screener};
 pub use second_look::SecondLook;
 pub use weights::{Matrix, Values, Weights};

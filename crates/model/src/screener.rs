@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::OnceLock};
 
+use serde::Serialize;
 use tala_core::{Classification, Written};
 
 use crate::{
@@ -19,6 +20,16 @@ pub struct Encoded {
     /// The highest of each score among its passages.
     pub scores: Scores,
     pub language: Written,
+}
+
+/// What can be said of a post at once.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Settled(Classification),
+    /// It needs the second look, which is not loaded. Help must not wait for a download, so this says whether the first
+    /// look may have found a mention of suicide.
+    Waiting(bool),
 }
 
 pub struct Screener<O: Operators> {
@@ -73,24 +84,39 @@ impl<O: Operators> Screener<O> {
         self.first.warm_up().await
     }
 
-    /// None for a post that needs the second look, until that is loaded.
-    pub async fn classify(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Option<Classification>>, Error> {
-        let scored = self.score(texts).await?.into_iter().zip(texts);
-        Ok(scored.map(|(scored, text)| Some(scored?.classify(text.as_ref(), &self.thresholds))).collect())
+    pub async fn classify(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Answer>, Error> {
+        let answer = |((scored, is_settled), text): ((Scored, bool), _)| {
+            let result = scored.classify(AsRef::<str>::as_ref(text), &self.thresholds);
+            if is_settled { Answer::Settled(result) } else { Answer::Waiting(result.may_mention_suicide()) }
+        };
+        Ok(self.score_so_far(texts).await?.into_iter().zip(texts).map(answer).collect())
     }
 
     /// None for a post that needs the second look, until that is loaded.
     pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Option<Scored>>, Error> {
+        Ok(self
+            .score_so_far(texts)
+            .await?
+            .into_iter()
+            .map(|(scored, is_settled)| is_settled.then_some(scored))
+            .collect())
+    }
+
+    /// Each post's scores, and whether they are final.
+    async fn score_so_far(&self, texts: &[impl AsRef<str>]) -> Result<Vec<(Scored, bool)>, Error> {
         let readings = texts.iter().map(|text| self.reader.read(text.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let passages: Vec<_> = readings.iter().flat_map(|reading| &reading.passages).collect();
         let first = self.first_logits(&passages, None).await?;
-        let mut logits = self.reread(&passages, first).await?.into_iter();
+        let settled = self.reread(&passages, &first).await?;
+        let mut logits = first.into_iter().zip(settled);
         let scored = |Reading { passages, unread, language }| {
-            let own: Vec<_> = logits.by_ref().take(passages.len()).collect();
-            let passages = passages.into_iter().zip(own).map(|(Passage { span, foreign, alarm, .. }, logits)| {
-                Some(ScoredPassage { scores: Scores::from_logits(logits?), span, foreign, alarm })
+            let mut is_settled = true;
+            let passages = passages.into_iter().zip(logits.by_ref()).map(|(passage, (first, settled))| {
+                let Passage { span, foreign, alarm, .. } = passage;
+                is_settled &= settled.is_some();
+                ScoredPassage { scores: Scores::from_logits(settled.unwrap_or(first)), span, foreign, alarm }
             });
-            Some(Scored { passages: passages.collect::<Option<_>>()?, unread, language })
+            (Scored { passages: passages.collect(), unread, language }, is_settled)
         };
         Ok(readings.into_iter().map(scored).collect())
     }
@@ -131,9 +157,9 @@ impl<O: Operators> Screener<O> {
     }
 
     /// Gives the second look its say. None for a passage that it should have read, and could not.
-    async fn reread(&self, passages: &[&Passage], first: Vec<Logits>) -> Result<Vec<Option<Logits>>, Error> {
-        let Some((_, seat)) = &self.second else { return Ok(first.into_iter().map(Some).collect()) };
-        let doubtful = passages.iter().zip(&first).filter(|(_, first)| second_look::is_needed(first));
+    async fn reread(&self, passages: &[&Passage], first: &[Logits]) -> Result<Vec<Option<Logits>>, Error> {
+        let Some((_, seat)) = &self.second else { return Ok(first.iter().copied().map(Some).collect()) };
+        let doubtful = passages.iter().zip(first).filter(|(_, first)| second_look::is_needed(first));
         let mut second = match seat.get() {
             Some(look) => look.logits(doubtful.map(|(passage, _)| &passage.tokens[..]), None).await?,
             None => Vec::new(),

@@ -64,6 +64,8 @@ pub struct Results {
     pub settled: Vec<(usize, JsValue)>,
     /// How many of the job's texts now wait for the second look to download.
     pub waiting: usize,
+    /// Whether one of those may mention suicide, by the first look.
+    pub worrying: bool,
 }
 
 struct Job {
@@ -77,7 +79,7 @@ struct Job {
 }
 
 enum Event {
-    /// Some texts' indices, and for each a result, or null if it needs the second look.
+    /// Some texts' indices, and for each a result, or if it needs the second look, whether it may mention suicide.
     Done(Vec<usize>, Array),
     Failed(Seat, Error),
     /// The second look's download has ended.
@@ -122,13 +124,19 @@ impl Pool {
         let job = Rc::new(Job { _busy: seats.busy(), seats, texts, queue, feeders: RefCell::default(), events });
         self.employ_all(&job);
 
-        let (mut stops, mut doubtful, mut not_fetched) = (0, Vec::new(), None);
+        let (mut stops, mut doubtful, mut worrying, mut not_fetched) = (0, Vec::new(), false, None);
         while left > 0 {
             match inbox.next().await.expect("the job holds a sender") {
                 Event::Done(texts, results) => {
                     let (was_waiting, mut settled) = (!doubtful.is_empty(), Vec::new());
                     for (text, result) in texts.into_iter().zip(results.iter()) {
-                        if result.is_null() { doubtful.push(text) } else { settled.push((text, result)) }
+                        match result.as_bool() {
+                            Some(may_mention_suicide) => {
+                                doubtful.push(text);
+                                worrying |= may_mention_suicide;
+                            }
+                            None => settled.push((text, result)),
+                        }
                     }
                     if self.fetches_anyway.take() {
                         let (file, busy) = (self.seats.files.get(SECOND_LOOK_FILE), self.seats.busy());
@@ -140,7 +148,8 @@ impl Pool {
                     }
                     left -= settled.len();
                     let has_arrived = self.seats.files.arrived(SECOND_LOOK_FILE).is_some();
-                    each(Results { settled, waiting: if has_arrived { 0 } else { doubtful.len() } });
+                    let waiting = if has_arrived { 0 } else { doubtful.len() };
+                    each(Results { settled, waiting, worrying: worrying && waiting > 0 });
                 }
                 Event::Fetched(Ok(_)) => {
                     job.queue.borrow_mut().put_back(&std::mem::take(&mut doubtful));

@@ -82,8 +82,7 @@ pub async fn load_second_look() -> Result<(), JsError> {
     Ok(loaded()?.screener.load_second_look(RECEIVED.take()).await?)
 }
 
-/// Returns JSON, which crosses to the main thread faster than the objects would. It has null for a text that needs the
-/// second look, until that is loaded.
+/// Returns each text's [`tala_model::Answer`] as JSON, which crosses to the main thread faster than the objects would.
 #[wasm_bindgen]
 pub async fn classify(texts: Vec<String>) -> Result<String, JsError> {
     Ok(serde_json::to_string(&loaded()?.screener.classify(&texts).await?)?)
