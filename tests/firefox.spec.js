@@ -27,16 +27,22 @@ async function screen(page) {
   await shown(page).toContain("Changes in eating or weight");
 }
 
+/** Leaving the page would cut this download short, which Firefox reports as an error. */
+const secondLookHasCome = (page) =>
+  page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("second-look")));
+
 test("Firefox screens online, offline and from tala.html", async ({ page, host }) => {
   const thrown = [];
   page.on("pageerror", (error) => thrown.push(error.message));
   await page.goto(host.url);
   await screen(page);
   await shown(page).toContain("Tala now works offline");
+  await secondLookHasCome(page);
 
   host.off = true;
   await page.goto(`${host.url}?theme=dark`);
   await screen(page);
+  await secondLookHasCome(page);
 
   await page.goto(pathToFileURL(join(SITE, "tala.html")).href);
   await screen(page);
