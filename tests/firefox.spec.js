@@ -21,6 +21,7 @@ const shown = (page) => expect.poll(() => page.evaluate(() => document.body.inne
 async function screen(page) {
   await shown(page).toContain("Read my posts");
   await page.type("textarea", [SLEEP, APPETITE, ORDINARY].join("\n"));
+  await shown(page).toContain("Found 3 posts.");
   await page.locator("button::-p-text(Read my posts)").click();
   await shown(page).toContain("A symptom comes up in 2 of 3 posts.");
   await shown(page).toContain("Trouble with sleep");

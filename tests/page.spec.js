@@ -65,6 +65,16 @@ test("pasted text gets the right flags, which can be explained, dismissed and ad
   await expect(region(page, "In brief")).toContainText("3 of 3 posts");
 });
 
+test("the preview does not move the button from under a finger", async ({ page }) => {
+  const distance = async () =>
+    (await button(page, "Read my posts").boundingBox()).y - (await box(page).boundingBox()).y;
+  await page.goto("");
+  const before = await distance();
+  await box(page).fill([SLEEP, APPETITE, ORDINARY].join("\n"));
+  await expect(page.getByText("Found 3 posts.")).toBeVisible();
+  expect(await distance()).toBeCloseTo(before, 0);
+});
+
 test("finding nothing, or reading nothing, is never reassurance", async ({ page }) => {
   await page.goto("");
   await read(page, ["🙂🙂"]);

@@ -47,10 +47,11 @@ pub fn paste() -> AnyView {
     };
     let content = vec![
         field(t("paste.label"), text.into_any()),
+        // Above the preview, which comes a moment after typing and would move it from under a finger.
+        block("actions", vec![button("primary", t("paste.read"), move || draft.submit())]),
         announced("status", live(move || status(&draft.preview.read()))),
         keyed(move || draft.preview.get(), preview),
         show(move || !draft.text.read().is_empty(), split),
-        block("actions", vec![button("primary", t("paste.read"), move || draft.submit())]),
     ];
     view! { <div id="paste">{section("card", t("paste.heading"), content)}</div> }.into_any()
 }
