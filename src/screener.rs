@@ -38,12 +38,19 @@ pub fn end() {
     }
 }
 
-/// Gives `each` every text's index and result as they come. After each few, `then` is told what is running the model,
-/// how many texts are done, how many wait for the second look to download, and whether one of those may mention suicide.
+pub struct Progress {
+    pub backend: Backend,
+    pub done: usize,
+    /// How many texts wait for the second look to download, and whether one of those may mention suicide.
+    pub waiting: usize,
+    pub worrying: bool,
+}
+
+/// Gives `each` every text's index and result as they come, and calls `then` after each few.
 pub async fn classify(
     texts: Array,
     each: &mut dyn FnMut(usize, Classification),
-    then: &mut dyn FnMut(Backend, usize, usize, bool),
+    then: &mut dyn FnMut(Progress),
 ) -> Result<(), Error> {
     let pool = start().await?;
     let (mut garbled, mut done) = (Ok(()), 0);
@@ -52,7 +59,7 @@ pub async fn classify(
         for (index, result) in settled {
             typed(result).map_or_else(|error| garbled = Err(error), |result| each(index, result));
         }
-        then(pool.backend(), done, waiting, worrying);
+        then(Progress { backend: pool.backend(), done, waiting, worrying });
     };
     match pool.classify(texts, &mut take).await {
         Err(Error::Closed) => Err(Error::Closed),
@@ -67,6 +74,6 @@ pub async fn trials(passage: &str) -> Result<Vec<Classification>, Error> {
         texts.push(&trial.into());
     }
     let mut all = vec![Classification::not_read(Unread::Language); texts.length() as usize];
-    classify(texts, &mut |index, result| all[index] = result, &mut |_, _, _, _| ()).await?;
+    classify(texts, &mut |index, result| all[index] = result, &mut drop).await?;
     Ok(all)
 }

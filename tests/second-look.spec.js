@@ -1,7 +1,7 @@
 // The larger network that rereads doubtful passages: never holding up the other posts, and never guessed without.
 import { existsSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { box, button, finished, ORDINARY, region, test } from "./page.js";
+import { box, button, finished, go, ORDINARY, read, region, test } from "./page.js";
 import { classifyNatively, openBlank } from "./support.js";
 
 const FILE = "**/second-look.safetensors";
@@ -91,13 +91,18 @@ test("while a post waits for it, the page says so, keeps help at hand and claims
   await finished(page);
 });
 
-test("the page asks for it whatever the posts say, so the host learns nothing", async ({ page }) => {
-  const asked = new Promise((resolve) => page.route(FILE, resolve, { times: 1 }));
+test("the page asks for it whatever the posts say, after a failure too, so the host learns nothing", async ({
+  page,
+}) => {
+  await page.route(FILE, (route) => route.abort());
   await page.goto("");
-  await box(page).fill(ORDINARY);
-  await button(page, "Read my posts").click();
-  await finished(page);
-  expect((await asked).request().method()).toBe("GET");
+  for (const text of [ORDINARY, "The bus to the market leaves at nine."]) {
+    const failed = page.waitForEvent("requestfailed", (request) => request.url().includes("second-look"));
+    await read(page, [text]);
+    expect((await failed).method()).toBe("GET");
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await go(page, "Sources");
+  }
 });
 
 test("help does not wait for it", async ({ page }) => {

@@ -16,7 +16,7 @@ use super::{Decisions, Row, STATE};
 use crate::{
     browser, importer,
     job::{Job, Pauses},
-    screener,
+    screener::{self, Progress},
     ui::memo,
 };
 
@@ -264,7 +264,7 @@ impl Reading {
             note_concern(queue[index]);
         };
         let mut shown = 0.0;
-        let mut show = |backend, done: usize, waiting: usize, worrying: bool| {
+        let mut show = |Progress { backend, done, waiting, worrying }| {
             if worrying && !self.worrying.get_untracked() {
                 self.worrying.set(true);
             }

@@ -3,13 +3,7 @@
 
 mod pattern;
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::HashMap,
-    num::NonZeroUsize,
-    pin::pin,
-    rc::Rc,
-};
+use std::{cell::RefCell, collections::HashMap, num::NonZeroUsize, pin::pin, rc::Rc};
 
 use futures::{StreamExt, channel::mpsc};
 use js_sys::{Array, Date, JsString};
@@ -53,7 +47,7 @@ pub struct Options {
     pub backend: Choice,
     /// The most CPU workers. By default, as many as suit the device.
     pub workers: Option<NonZeroUsize>,
-    /// Fetches the second look after the first results, whatever they are, so that the request tells the host nothing.
+    /// Fetches the second look whenever a worker answers without it, so that no request depends on what the texts say.
     #[serde(skip)]
     pub discreet: bool,
 }
@@ -79,8 +73,12 @@ struct Job {
 }
 
 enum Event {
-    /// Some texts' indices, and for each a result, or if it needs the second look, whether it may mention suicide.
-    Done(Vec<usize>, Array),
+    /// For each text a result or, if it needs the second look, whether it may mention suicide.
+    Done {
+        texts: Vec<usize>,
+        results: Array,
+        had_second_look: bool,
+    },
     Failed(Seat, Error),
     /// The second look's download has ended.
     Fetched(Result<JsValue, Error>),
@@ -90,8 +88,7 @@ enum Event {
 pub struct Pool {
     seats: Rc<Seats>,
     most_workers: usize,
-    /// Set while a discreet pool has yet to fetch the second look.
-    fetches_anyway: Cell<bool>,
+    discreet: bool,
 }
 
 impl Pool {
@@ -99,7 +96,7 @@ impl Pool {
     pub async fn start(engine: Engine, options: Options) -> Result<Self, Error> {
         let most_workers = options.workers.map_or_else(device::workers, NonZeroUsize::get);
         let seats = Rc::new(Seats::new(engine, options.backend));
-        let pool = Self { seats, most_workers, fetches_anyway: options.discreet.into() };
+        let pool = Self { seats, most_workers, discreet: options.discreet };
         let _busy = pool.seats.busy();
         if options.backend != Choice::WebGpu || pool.seats.ready(Seat::Gpu).await.is_err() {
             pool.seats.ready(Seat::Cpu(0)).await?;
@@ -124,11 +121,12 @@ impl Pool {
         let job = Rc::new(Job { _busy: seats.busy(), seats, texts, queue, feeders: RefCell::default(), events });
         self.employ_all(&job);
 
-        let (mut stops, mut doubtful, mut worrying, mut not_fetched) = (0, Vec::new(), false, None);
+        let (mut stops, mut doubtful, mut worrying) = (0, Vec::new(), false);
+        let (mut has_asked, mut not_fetched) = (false, None);
         while left > 0 {
             match inbox.next().await.expect("the job holds a sender") {
-                Event::Done(texts, results) => {
-                    let (was_waiting, mut settled) = (!doubtful.is_empty(), Vec::new());
+                Event::Done { texts, results, had_second_look } => {
+                    let mut settled = Vec::new();
                     for (text, result) in texts.into_iter().zip(results.iter()) {
                         match result.as_bool() {
                             Some(may_mention_suicide) => {
@@ -138,13 +136,9 @@ impl Pool {
                             None => settled.push((text, result)),
                         }
                     }
-                    if self.fetches_anyway.take() {
-                        let (file, busy) = (self.seats.files.get(SECOND_LOOK_FILE), self.seats.busy());
-                        spawn_local(async move { drop((file.await, busy)) });
-                    }
-                    if !was_waiting && !doubtful.is_empty() {
-                        let (file, events) = (self.seats.files.get(SECOND_LOOK_FILE), job.events.clone());
-                        spawn_local(async move { drop(events.unbounded_send(Event::Fetched(file.await))) });
+                    if !has_asked && !had_second_look && (self.discreet || !doubtful.is_empty()) {
+                        has_asked = true;
+                        job.fetch_second_look();
                     }
                     left -= settled.len();
                     let has_arrived = self.seats.files.arrived(SECOND_LOOK_FILE).is_some();
@@ -152,6 +146,7 @@ impl Pool {
                     each(Results { settled, waiting, worrying: worrying && waiting > 0 });
                 }
                 Event::Fetched(Ok(_)) => {
+                    has_asked = false;
                     job.queue.borrow_mut().put_back(&std::mem::take(&mut doubtful));
                     self.employ_all(&job);
                 }
@@ -165,7 +160,7 @@ impl Pool {
                 // A device may have no memory for one more worker, and the first can do it all.
                 Event::Failed(..) => job.employ(Seat::Cpu(0)),
             }
-            if let Some(error) = not_fetched.take_if(|_| left == doubtful.len()) {
+            if let Some(error) = not_fetched.take_if(|_| left > 0 && left == doubtful.len()) {
                 return Err(error);
             }
         }
@@ -209,12 +204,18 @@ impl Job {
         (feeding..IN_FLIGHT).for_each(|_| spawn_local(self.clone().feed(seat)));
     }
 
+    /// The download goes on when the job has ended.
+    fn fetch_second_look(&self) {
+        let (file, busy, events) = (self.seats.files.get(SECOND_LOOK_FILE), self.seats.busy(), self.events.clone());
+        spawn_local(async move { drop((events.unbounded_send(Event::Fetched(file.await)), busy)) });
+    }
+
     /// Hands shares to one seat's worker until none is left, the job is dropped, or the worker fails.
     async fn feed(self: Rc<Self>, seat: Seat) {
         let fed = async {
             let seated = self.seats.ready(seat).await?;
             while !self.events.is_closed() && self.queue.borrow().work_left() > 0 {
-                self.seats.update(seat, &seated).await?;
+                let had_second_look = self.seats.update(seat, &seated).await?;
                 let Some(share) = self.queue.borrow_mut().take(seated.pace.get().work) else { break };
                 let (work, began, texts) = (self.queue.borrow().work(&share), Date::now(), Array::new());
                 for &text in &share {
@@ -222,9 +223,9 @@ impl Job {
                 }
                 let reply = pin!(async { objects(&seated.worker.call("classify", texts.into()).await?) });
                 let results = self.seats.watch(seat, &seated.worker, work, reply).await;
-                let results = results.inspect_err(|_| self.queue.borrow_mut().put_back(&share))?;
+                let results = results.inspect_err(|_| self.queue.borrow_mut().put_back(&share))?.unchecked_into();
                 seated.pace.set(Pace::after(work, Date::now() - began));
-                let _ = self.events.unbounded_send(Event::Done(share, results.unchecked_into()));
+                let _ = self.events.unbounded_send(Event::Done { texts: share, results, had_second_look });
             }
             Ok(())
         };

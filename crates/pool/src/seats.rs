@@ -115,9 +115,11 @@ impl Seats {
         Ok(seated)
     }
 
-    /// Gives a worker the second look, if that has been downloaded.
-    pub async fn update(&self, seat: Seat, seated: &Seated) -> Result<(), Error> {
-        let Some(file) = self.files.arrived(SECOND_LOOK_FILE) else { return Ok(()) };
+    /// Gives a worker the second look, if that has been downloaded, and says whether it has it now.
+    pub async fn update(&self, seat: Seat, seated: &Seated) -> Result<bool, Error> {
+        let Some(file) = self.files.arrived(SECOND_LOOK_FILE) else {
+            return Ok(seated.second_look.get().is_some_and(|loading| matches!(loading.peek(), Some(Ok(_)))));
+        };
         let loading = seated.second_look.get_or_init(|| {
             let loader = Loader { seat, worker: seated.worker.clone(), files: self.files.clone() };
             let load = async move {
@@ -126,7 +128,7 @@ impl Seats {
             };
             load.boxed_local().shared()
         });
-        self.watch(seat, &seated.worker, 0, pin!(loading.clone())).await.map(drop)
+        self.watch(seat, &seated.worker, 0, pin!(loading.clone())).await.map(|_| true)
     }
 
     /// Waits for a reply, and ends a worker that fails. A GPU that fails or keeps silent once is never tried again.
