@@ -2,6 +2,7 @@
 
 mod browser;
 mod charts;
+mod crisis_lines;
 mod files;
 mod importer;
 mod job;

@@ -6,7 +6,7 @@ use tala_locale::Language;
 use wasm_bindgen::JsCast;
 
 use crate::{
-    browser,
+    browser, crisis_lines,
     files::Files,
     parts::{help, progress},
     state::{Change, Page, STATE, Stage},
@@ -48,7 +48,7 @@ fn app() -> AnyView {
         document().document_element().map(|root| root.set_attribute("lang", language.code()));
         document().set_title(t("nav.title"));
     });
-    effect(|| help::put_first(STATE.settings.country.get()));
+    effect(|| crisis_lines::put_first(STATE.settings.country.get()));
     Effect::new(move |before: Option<()>| {
         page.track();
         STATE.clearings.track();

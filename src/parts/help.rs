@@ -1,35 +1,14 @@
-//! Help brought forward. The crisis lines are copied from `index.html`, where they work without any script.
+//! Help brought forward, with a copy of one country's crisis lines.
 
 use leptos::{html, prelude::*};
 use tala_core::crisis::Country;
-use web_sys::Element;
 
 use crate::{
-    browser,
+    crisis_lines::entry,
     state::{Page, STATE, Stage},
     text::{language, t},
     ui::*,
 };
-
-/// The country's entry in the page's own list.
-fn entry(country: Country) -> Option<Element> {
-    browser::find(&format!("#help [data-country={}]", country.code()))
-}
-
-/// The country that a time zone suggests.
-pub fn country_of(zone: &str) -> Country {
-    let has_zone = |zones: String| zones.split(' ').any(|start| zone.starts_with(start));
-    let is_there =
-        |&country: &Country| entry(country).and_then(|entry| entry.get_attribute("data-zones")).is_some_and(has_zone);
-    Country::ALL.into_iter().find(is_there).unwrap_or(Country::Other)
-}
-
-/// Moves a country to the top of the page's own list. None is ever hidden.
-pub fn put_first(country: Country) {
-    if let Some(entry) = entry(country) {
-        entry.parent_element().map(|list| list.prepend_with_node_1(&entry));
-    }
-}
 
 /// Above every view, from the first mention until the page is cleared. After consent, a counselor gets prompts.
 pub fn forward(page: Memo<Page>) -> AnyView {

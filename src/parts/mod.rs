@@ -1,5 +1,7 @@
 //! Pieces that more than one view shows.
 
+mod flags;
+pub mod formats;
 pub mod help;
 pub mod paste;
 pub mod phrases;

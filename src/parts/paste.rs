@@ -6,7 +6,7 @@ use tala_core::{
     import::{Options, Pasted, Split},
 };
 
-use super::{progress, question, receipt};
+use super::{formats, progress, question};
 use crate::{
     browser,
     state::{Draft, Preview, STATE},
@@ -61,7 +61,7 @@ fn status(preview: &Preview) -> AnyView {
         Preview::Blank | Preview::Failed(_) => nothing(),
         Preview::Nothing => p("note", t("paste.nothing")),
         Preview::Waiting => p("muted", t("paste.waiting")),
-        Preview::Refused(fault) => p("note", receipt::fault(fault)),
+        Preview::Refused(fault) => p("note", formats::fault(fault)),
         Preview::Ready(pasted) if pasted.question.is_some() => p("strong", t("paste.question")),
         Preview::Ready(pasted) if pasted.source.receipt.kept == 0 => p("note", t("paste.no_posts")),
         Preview::Ready(pasted) => p("strong", tn("paste.found", pasted.source.receipt.kept, &[])),

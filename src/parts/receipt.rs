@@ -1,17 +1,16 @@
-//! What an import read and left out, and why a file could not be read.
+//! What an import read and left out.
 
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use tala_core::import::{Fault, Format, MAX_POSTS, Notice, Options, Receipt};
+use tala_core::import::{Format, Notice, Options, Receipt};
 
-use super::{phrases, progress::leave};
+use super::{formats, phrases, progress::leave};
 use crate::{
     browser,
     state::{Batch, Change, Loaded, Origin, STATE},
     text::{language, t, tf, tn},
     ui::*,
-    views::exports,
 };
 
 const FILES_NAMED: usize = 3;
@@ -57,7 +56,7 @@ pub fn name(batch: &Batch, receipt: &Receipt) -> String {
     match batch.origin {
         Origin::Sample => t("receipt.sample").into(),
         Origin::Paste if receipt.format == Format::Text => t("receipt.paste").into(),
-        _ => format_name(receipt.format),
+        _ => formats::name(receipt.format),
     }
 }
 
@@ -99,44 +98,4 @@ pub fn zones() -> Vec<(String, String)> {
 
 fn zone_name(zone: &str) -> String {
     zone.replace('_', " ")
-}
-
-pub fn format_name(format: Format) -> String {
-    match format {
-        Format::Table => t("receipt.table").into(),
-        Format::Text => t("receipt.text").into(),
-        Format::XPage => tf("receipt.copied", &[("site", &Format::X)]),
-        Format::FacebookPage => tf("receipt.copied", &[("site", &Format::Facebook)]),
-        named => named.to_string(),
-    }
-}
-
-pub fn fault(fault: &Fault) -> String {
-    let advised = |key, format| format!("{} {}", tf(key, &[("format", &format_name(format))]), exports::steps(format));
-    let key = match fault {
-        Fault::WrongForm(format) => return advised("fault.wrong_form", *format),
-        Fault::NoPosts { format, .. } => return advised("fault.no_posts", *format),
-        Fault::BadJson { line } | Fault::NotAnObject { line } => return tf("fault.bad_json", &[("line", line)]),
-        Fault::OpenQuote { line } => return tf("fault.open_quote", &[("line", line)]),
-        Fault::ExtraCells { line } => return tf("fault.extra_cells", &[("line", line)]),
-        Fault::MissingColumn { line, column } => {
-            return tf("fault.missing_column", &[("line", line), ("column", column)]);
-        }
-        Fault::TooManyPosts => return tn("fault.too_many_posts", MAX_POSTS, &[]),
-        Fault::Unreadable(cause) => return tf("fault.unreadable", &[("cause", cause)]),
-        Fault::Empty => "fault.empty",
-        Fault::Unknown => "fault.unknown",
-        Fault::Truncated => "fault.truncated",
-        Fault::Damaged => "fault.damaged",
-        Fault::Encrypted => "fault.encrypted",
-        Fault::OldOrLockedOffice => "fault.office",
-        Fault::OtherArchive => "fault.other_archive",
-        Fault::NestedArchive => "fault.nested_archive",
-        Fault::NothingInside => "fault.nothing_inside",
-        Fault::TooMuchText => "fault.too_much_text",
-        Fault::RecordTooLarge => "fault.record_too_large",
-        Fault::TooDeep => "fault.too_deep",
-        Fault::TooCompressed => "fault.too_compressed",
-    };
-    t(key).into()
 }

@@ -6,7 +6,7 @@ use tala_locale::Language;
 use tala_pool::Error;
 
 use super::STATE;
-use crate::{browser, job::Job, parts::help, text};
+use crate::{browser, crisis_lines, job::Job, text};
 
 pub struct Settings {
     pub language: RwSignal<Language>,
@@ -20,7 +20,7 @@ impl Default for Settings {
     fn default() -> Self {
         let country = match browser::option("country") {
             Some(code) => code.parse().unwrap_or(Country::Other),
-            None => help::country_of(&browser::zone()),
+            None => crisis_lines::country_of(&browser::zone()),
         };
         let (language, error, switching) = Default::default();
         Self { language, country: RwSignal::new(country), error, switching }

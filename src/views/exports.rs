@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use tala_core::import::Format;
 
 use super::link;
-use crate::{parts::receipt::format_name, state::Page, text::t, ui::*};
+use crate::{parts::formats, state::Page, text::t, ui::*};
 
 const PLATFORMS: [Format; 15] = [
     Format::Facebook,
@@ -24,30 +24,9 @@ const PLATFORMS: [Format; 15] = [
     Format::Table,
 ];
 
-pub fn steps(format: Format) -> &'static str {
-    t(match format {
-        Format::Facebook => "export.facebook",
-        Format::Messenger => "export.messenger",
-        Format::Instagram => "export.instagram",
-        Format::Threads => "export.threads",
-        Format::X => "export.x",
-        Format::TikTok => "export.tiktok",
-        Format::WhatsApp => "export.whatsapp",
-        Format::Telegram => "export.telegram",
-        Format::Reddit => "export.reddit",
-        Format::Discord => "export.discord",
-        Format::Bluesky => "export.bluesky",
-        Format::Mastodon => "export.mastodon",
-        Format::DayOne => "export.day_one",
-        Format::Daylio => "export.daylio",
-        Format::Table => "export.table",
-        Format::Text | Format::XPage | Format::FacebookPage => "export.text",
-    })
-}
-
 pub fn view() -> Vec<AnyView> {
-    let platforms =
-        PLATFORMS.map(|format| block("platform", vec![subheading(format_name(format)), p("", steps(format))]));
+    let platforms = PLATFORMS
+        .map(|format| block("platform", vec![subheading(formats::name(format)), p("", formats::steps(format))]));
     let print = button("primary", t("export.print"), || drop(window().print()));
     vec![
         title(t("export.title")),

@@ -7,7 +7,7 @@ use tala_core::import::DateRange;
 use super::link;
 use crate::{
     files::Files,
-    parts::{paste::paste, progress::leave, question, receipt},
+    parts::{formats, paste::paste, progress::leave, question, receipt},
     samples::Sample,
     state::{Batch, Change, Page, Preview, STATE},
     text::{t, tn},
@@ -147,7 +147,7 @@ fn troubles(Batch { id, questions, failures, .. }: &Batch) -> AnyView {
     let failed = failures
         .iter()
         .take(MOST_FAILURES)
-        .flat_map(|failure| [file(&failure.file), p("", receipt::fault(&failure.fault))]);
+        .flat_map(|failure| [file(&failure.file), p("", formats::fault(&failure.fault))]);
     let more = failures.len().saturating_sub(MOST_FAILURES);
     let (class, heading, forget) = match questions.is_empty() {
         true => ("card problem", "start.failed", "start.close"),
