@@ -83,6 +83,7 @@ fn notice(batch: usize, notice: &Notice) -> Vec<AnyView> {
         }
         Notice::TimesNotRead { count, .. } => tn("notice.times", *count, &[]),
         Notice::CutShort { count } => tn("notice.cut_short", *count, &[]),
+        Notice::NotRead { count, example } => tf("notice.not_read", &[("n", count), ("example", example)]),
         Notice::Columns { text, time } => {
             let time = if time.is_empty() { t("receipt.none").into() } else { time.join(", ") };
             tf("notice.columns", &[("text", &text.join(", ")), ("time", &time)])

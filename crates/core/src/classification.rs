@@ -95,7 +95,6 @@ pub struct Classification {
     /// Passages close to a threshold. A suicidal one brings help forward whatever the status.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsure: Vec<Evidence>,
-    /// Why it was not read. A flagged post has one too if most of it is in another language.
     /// Why the post was not read or, where it is flagged all the same, why most of it was not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Unread>,

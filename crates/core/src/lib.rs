@@ -11,7 +11,8 @@ mod post;
 pub mod questionnaire;
 pub mod review;
 mod symptom;
+mod trigger;
 
 pub use classification::{Classification, Evidence, GroupScores, Status, Unread, Written};
-pub use post::{Post, Time};
+pub use post::{Post, Time, is_link, is_repost};
 pub use symptom::{Group, Symptom, UnknownSymptom};

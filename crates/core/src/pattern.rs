@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Post;
+use crate::{Post, is_repost};
 
 /// The pattern's weights, beside the symptom model's files. Everything else works without it.
 pub const FILE: &str = "pattern.safetensors";
@@ -17,7 +17,7 @@ pub const FIRM_POSTS: usize = 20;
 
 /// The indices of the newest [`MOST_POSTS`] dated posts that are not reposts, oldest first.
 pub fn window(posts: &[Post]) -> Vec<usize> {
-    let counts = |post: &Post| post.time.date().is_some() && !post.text.starts_with("RT @");
+    let counts = |post: &Post| post.time.date().is_some() && !is_repost(&post.text);
     let mut indices: Vec<_> = (0..posts.len()).filter(|&index| counts(&posts[index])).collect();
     indices.sort_by_key(|&index| (posts[index].time.date(), posts[index].time.clock()));
     indices.split_off(indices.len().saturating_sub(MOST_POSTS))

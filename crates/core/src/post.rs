@@ -9,6 +9,15 @@ pub struct Post {
     pub time: Time,
 }
 
+pub fn is_link(word: &str) -> bool {
+    word.starts_with("https://") || word.starts_with("http://")
+}
+
+/// Whether a text is somebody else's post, in the form in which X passes one on.
+pub fn is_repost(text: &str) -> bool {
+    text.starts_with("RT @")
+}
+
 /// When a post was written, no more exactly than its source says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

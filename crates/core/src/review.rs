@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+pub use crate::trigger::Trigger;
 use crate::{
-    Classification, Group, Post, Symptom, Unread,
+    Classification, Post, Symptom, Unread,
     crisis::Country,
-    findings::{Comparison, Corrections, Findings, Observation, SymptomSet},
+    findings::{Corrections, Findings, Observation, SymptomSet},
     import::{DateRange, Receipt},
-    questionnaire::{CesD, CesDScore, Item9, Phq9, Phq9Score},
+    questionnaire::{CesD, Item9, Phq9},
 };
 
 /// The fewest characters in the passphrase of a saved review.
@@ -66,46 +67,6 @@ pub struct ReviewedPost {
     /// The same words are known to be sensitive, perhaps from a post that is not in the review. It is never saved.
     #[serde(default)]
     pub withheld: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trigger {
-    pub symptom: Symptom,
-    pub words: Vec<String>,
-}
-
-impl Trigger {
-    const MOST_WORDS: usize = 4;
-    /// In log odds. A word must matter this much, and at least half as much as the word that matters most.
-    const LEAST_DROP: f32 = 0.3;
-
-    /// The texts to classify: the passage without each of its words in turn, and last the whole of it.
-    pub fn trials(passage: &str) -> Vec<String> {
-        let words = Vec::from_iter(passage.split_whitespace());
-        let without = |index| [&words[..index], words.get(index + 1..).unwrap_or_default()].concat().join(" ");
-        (0..=words.len()).map(without).collect()
-    }
-
-    /// For each word of the passage, whether it drove the group's score, from the `results` of [`Self::trials`].
-    pub fn drivers(results: &[Classification], group: Group) -> Vec<bool> {
-        // Scores crowd together near 1, where log odds still tell them apart.
-        let log_odds = |result: &Classification| {
-            let wordless = (result.reason == Some(Unread::NoWords)).then_some(0.0);
-            let score = result.groups.map(|scores| scores[group]).or(wordless)?.clamp(1e-4, 1.0 - 1e-4);
-            Some((score / (1.0 - score)).ln())
-        };
-        let Some((whole, trials)) = results.split_last() else { return Vec::new() };
-        let drop = |trial| log_odds(whole).zip(log_odds(trial)).map_or(0.0, |(whole, without)| whole - without);
-        let drops = Vec::from_iter(trials.iter().map(drop));
-        let least = drops.iter().fold(Self::LEAST_DROP, |least, drop| least.max(drop / 2.0));
-        let above = |drop: f32| drops.iter().filter(|&&other| other > drop).count();
-        drops.iter().map(|&drop| drop >= least && above(drop) < Self::MOST_WORDS).collect()
-    }
-
-    pub fn new(symptom: Symptom, passage: &str, results: &[Classification]) -> Self {
-        let words = passage.split_whitespace().zip(Self::drivers(results, symptom.group()));
-        Self { symptom, words: words.filter(|&(_, drove)| drove).map(|(word, _)| word.to_owned()).collect() }
-    }
 }
 
 impl Review {
@@ -204,29 +165,6 @@ pub struct ReportOptions {
     pub country: Country,
     pub appendix: bool,
     pub quotes: Quotes,
-}
-
-/// A saved review beside the present one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Visits {
-    pub earlier: Visit,
-    pub present: Visit,
-    /// The posts from the day of the earlier visit on, against all before it.
-    pub since: Comparison,
-    /// Posts from that day on that may mention death or self-harm.
-    pub mentions_since: usize,
-    /// Where false, a difference may come from the model and not from the posts.
-    pub same_version: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Visit {
-    pub date: NaiveDate,
-    pub posts: usize,
-    /// Posts that may mention death or self-harm.
-    pub mentions: usize,
-    pub phq9: Option<Phq9Score>,
-    pub ces_d: Option<CesDScore>,
 }
 
 /// Why a review could not be saved, opened or compared. `Display` is the English.

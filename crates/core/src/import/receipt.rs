@@ -57,6 +57,8 @@ pub enum Notice {
     TimesNotRead { count: usize, example: String },
     /// Posts that a page had cut short with "Show more".
     CutShort { count: usize },
+    /// Files, sheets or lists beside those that were read, which may hold more posts or somebody else's words.
+    NotRead { count: usize, example: String },
     /// The columns of a table that were read.
     Columns { text: Vec<String>, time: Vec<String> },
     /// Where the first of the [`Skip::BadRecord`]s is.
@@ -116,6 +118,10 @@ impl fmt::Display for Notice {
                 write!(f, "posts kept undated because their time, such as {example:?}, could not be read: {count}")
             }
             Self::CutShort { count } => write!(f, "posts that the page had cut short: {count}"),
+            Self::NotRead { count, example } => {
+                write!(f, "other files, sheets or lists, such as {example:?}, were not read: {count}. ")?;
+                f.write_str("If one holds the person's posts, bring it as a text or a table by itself")
+            }
             Self::Columns { text, time } => write!(f, "text is from the columns {text:?}, and time from {time:?}"),
             Self::FirstBadRecord { file, line } => {
                 write!(f, "the first bad record is on line {line} of {}", printable(file))

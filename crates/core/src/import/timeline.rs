@@ -6,7 +6,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use crate::{Post, Time};
+use crate::{Post, Time, is_link};
 
 /// Where a post is: `sources[source].posts[index]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -97,7 +97,6 @@ impl Sighting {
 
 /// Platforms differ in the spacing and the links that they keep.
 fn words(text: &str) -> String {
-    let is_link = |word: &&str| word.starts_with("https://") || word.starts_with("http://");
     text.split_whitespace().filter(|word| !is_link(word)).collect()
 }
 
