@@ -1,6 +1,7 @@
 // Times the page's import of an archive in Chromium, on Linux. docs/formats.md has the command.
-// With --score it goes on to score every post and open each view. With --phone the page sees a phone's screen, cores
-// and memory. Puppeteer drives it, because Playwright has the tab keep a copy of every download, which would be counted.
+// With --score it goes on to score every post and open each view. With --report it does so for a counselor, to the report.
+// With --phone the page sees a phone's screen, cores and memory. Puppeteer drives it, because Playwright has the tab keep a
+// copy of every download, which would be counted.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import puppeteer, { KnownDevices } from "puppeteer-core";
@@ -8,7 +9,7 @@ import { watchMemory } from "./memory.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { score: { type: "boolean" }, phone: { type: "boolean" } },
+  options: { score: { type: "boolean" }, report: { type: "boolean" }, phone: { type: "boolean" } },
 });
 const [url, ...archives] = positionals;
 if (archives.length === 0) throw new Error("give the page's URL and at least one archive");
@@ -60,6 +61,12 @@ for (const archive of archives) {
     return `longest task ${longest || "under 50"} ms`;
   };
 
+  if (values.report) {
+    await press("For the counselor");
+    await page.locator("input[type=text]").fill("C-1");
+    await press("Hand over to the client");
+    await until("input[multiple]", true);
+  }
   const began = performance.now();
   const seconds = () => `${((performance.now() - began) / 1000).toFixed(1)} s`;
   await (await page.$("input[multiple]"))?.uploadFile(archive);
@@ -67,10 +74,20 @@ for (const archive of archives) {
   const receipt = await page.$eval(".lede", (lede) => lede.textContent);
   console.log(`${archive}: ${receipt} ${seconds()}, ${await longestTask()}, ${memory()}`);
 
-  if (values.score) {
-    await press("See the summary");
+  if (values.score || values.report) {
+    await page.click(".stack > .actions > .primary");
     await until("progress", false);
     console.log(`  scored: ${seconds()}, ${await longestTask()}`);
+    if (values.report) {
+      await page.click("input[type=checkbox]");
+      await press("Agree and show my counselor");
+      await sleep(1000);
+      await until("progress", false);
+      console.log(`  consent: ${seconds()}, ${await longestTask()}`);
+      await press("Report");
+      await until(".preview iframe", true);
+      console.log(`  report: ${seconds()}, ${await longestTask()}`);
+    }
     for (const view of ["Over time", "Posts", "Summary"]) {
       await press(view);
       await sleep(1000);
