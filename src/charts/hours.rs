@@ -2,11 +2,11 @@
 
 use chrono::Weekday;
 use leptos::prelude::*;
-use tala_core::findings::{Count, Finding, PartOfDay, Rhythm, Share, Slot, Topic};
+use tala_core::findings::{Finding, PartOfDay, Rhythm, Slot, Topic};
 
 use super::{
     frame::{self, Plot, Point, When},
-    shapes::{self, Area, HEIGHT, Shape},
+    shapes::{self, Area, HEIGHT, LABELLED_HEIGHT, Shape},
 };
 use crate::{
     parts::phrases,
@@ -24,7 +24,11 @@ pub fn rhythm() -> AnyView {
         Finding::Found(_) => None,
     };
     keyed(lack, move |lack| match lack {
-        Some(why) => section("card", t("chart.hours"), vec![p("", phrases::not_enough(why))]),
+        Some(why) => {
+            let has_no_hours = findings.read().coverage.with_hour == 0;
+            let why = if has_no_hours { t("chart.no_hours").into() } else { phrases::not_enough(why) };
+            section("card", t("chart.hours"), vec![p("", why)])
+        }
         None => all([
             frame::chart(t("chart.hours"), move || {
                 plot(&findings.read().rhythm.found().map(|found| found.hours).unwrap_or_default())
@@ -35,8 +39,7 @@ pub fn rhythm() -> AnyView {
 }
 
 fn share(slot: Slot) -> String {
-    let [flagged, counted] = [slot.flagged, slot.posts].map(|posts| Count { posts, days: 0 });
-    phrases::share(Share { flagged, counted })
+    phrases::of_posts(slot.flagged, slot.posts)
 }
 
 fn plot(hours: &[Slot; 24]) -> Plot {
@@ -56,7 +59,7 @@ fn plot(hours: &[Slot; 24]) -> Plot {
     }
     Plot {
         note: t("chart.hours_note"),
-        height: HEIGHT as u32 + 26,
+        height: LABELLED_HEIGHT,
         shapes,
         legend: vec![("key shade-3", t("chart.flagged")), ("key shade-0", t("chart.other_posts"))],
         head: [t("chart.hour"), language().topic(Topic::Any)],

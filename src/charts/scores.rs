@@ -6,7 +6,7 @@ use tala_core::findings::{Findings, Topic};
 use super::{
     Period,
     frame::{Plot, Point, When},
-    shapes::{self, Area, HEIGHT, Shape},
+    shapes::{self, Area, LABELLED_HEIGHT, Shape},
 };
 use crate::{
     state::STATE,
@@ -47,7 +47,7 @@ pub fn plot(findings: &Findings, period: Period) -> Plot {
     });
     Plot {
         note: t("chart.scores_note"),
-        height: HEIGHT as u32 + 26,
+        height: LABELLED_HEIGHT,
         shapes,
         legend: vec![("key dots", t("chart.flagged")), ("key faint-dots", t("chart.other_posts"))],
         head: [t("chart.day"), t("chart.score")],

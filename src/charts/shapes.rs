@@ -8,6 +8,8 @@ use crate::text::language;
 
 /// The height of a plot with axes.
 pub const HEIGHT: f64 = 150.0;
+/// The same with the labels under it.
+pub const LABELLED_HEIGHT: u32 = HEIGHT as u32 + 26;
 /// The most labels that fit under a plot on a phone.
 const MOST_LABELS: usize = 6;
 
@@ -95,7 +97,7 @@ pub fn under(x: f64, text: String) -> Shape {
 
 /// Months, or days where the period is short.
 pub fn dates(period: Period) -> Vec<Shape> {
-    let days = Vec::from_iter(period.first.iter_days().take_while(|&date| date <= period.last));
+    let days = Vec::from_iter(period.dates());
     let months = Vec::from_iter(days.iter().copied().filter(|date| date.day() == 1));
     let (by_month, language) = (months.len() >= 3, language());
     let (dates, most) = if by_month { (months, MOST_LABELS) } else { (days, MOST_LABELS - 2) };

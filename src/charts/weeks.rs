@@ -1,12 +1,12 @@
 //! The share of each week's posts that mention a topic. A week with no posts breaks the line.
 
 use chrono::Days;
-use tala_core::findings::{Findings, Topic, week_of};
+use tala_core::findings::{Findings, Topic, Week, week_of};
 
 use super::{
     Period,
     frame::{Plot, Point, When},
-    shapes::{self, Area, HEIGHT, Shape},
+    shapes::{self, Area, LABELLED_HEIGHT, Shape},
 };
 use crate::{
     parts::phrases,
@@ -16,7 +16,7 @@ use crate::{
 pub fn plot(findings: &Findings, period: Period, topic: Topic) -> Plot {
     let period = Period { first: week_of(period.first), last: week_of(period.last) + Days::new(6) };
     let weeks = Vec::from_iter(findings.weeks.iter().filter(|week| period.contains(week.monday)));
-    let rate = |week: &tala_core::findings::Week| week.tally.share(topic).rate().unwrap_or(0.0);
+    let rate = |week: &Week| week.tally.share(topic).rate().unwrap_or(0.0);
     // In steps of 20%, so that the middle rule is round too.
     let top = (weeks.iter().map(|week| rate(week)).fold(0.2, f64::max) * 5.0).ceil() / 5.0;
     let width = 7.0 * period.day_width();
@@ -49,13 +49,5 @@ pub fn plot(findings: &Findings, period: Period, topic: Topic) -> Plot {
         },
     });
     let head = [t("chart.week"), language().topic(topic)];
-    Plot {
-        note: t("chart.weeks_note"),
-        height: HEIGHT as u32 + 26,
-        shapes,
-        legend,
-        head,
-        points: points.collect(),
-        topic,
-    }
+    Plot { note: t("chart.weeks_note"), height: LABELLED_HEIGHT, shapes, legend, head, points: points.collect(), topic }
 }

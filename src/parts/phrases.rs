@@ -7,8 +7,12 @@ use crate::text::{language, t, tf, tn};
 
 /// "3 of 40 posts, on 2 days"
 pub fn share(Share { flagged, counted }: Share) -> String {
-    let posts = tn("count.of_posts", counted.posts as usize, &[("some", &language().number(flagged.posts as usize))]);
-    on_days(posts, flagged.days)
+    on_days(of_posts(flagged.posts, counted.posts), flagged.days)
+}
+
+/// "3 of 40 posts"
+pub fn of_posts(some: u32, all: u32) -> String {
+    tn("count.of_posts", all as usize, &[("some", &language().number(some as usize))])
 }
 
 fn count(Count { posts, days }: Count) -> String {
@@ -24,13 +28,13 @@ pub fn dates(first: NaiveDate, last: NaiveDate) -> String {
     if first == last { from } else { format!("{from} – {to}") }
 }
 
-/// "8%", or a dash where there were no posts.
-pub fn rate(share: Share) -> String {
-    share.rate().map_or("–".into(), |rate| language().percent(rate))
+/// "8%", or a dash where there is no rate.
+pub fn rate(rate: Option<f64>) -> String {
+    rate.map_or("–".into(), |rate| language().percent(rate))
 }
 
 /// A topic within a sentence.
-pub fn topic(topic: Topic) -> String {
+fn topic(topic: Topic) -> String {
     match topic {
         Topic::Any => t("count.symptoms").into(),
         Topic::Group(group) => format!("“{}”", language().group(group)),
@@ -38,8 +42,7 @@ pub fn topic(topic: Topic) -> String {
 }
 
 pub fn topics(topics: &[Topic]) -> String {
-    let groups = Vec::from_iter(topics.iter().filter(|&&named| named != Topic::Any).map(|&named| topic(named)));
-    if groups.is_empty() { topic(Topic::Any) } else { language().list(&groups) }
+    language().list(&Vec::from_iter(topics.iter().copied().map(topic)))
 }
 
 pub fn not_enough(NotEnough { of, have, need }: NotEnough) -> String {
@@ -55,7 +58,7 @@ pub fn not_enough(NotEnough { of, have, need }: NotEnough) -> String {
 
 pub fn stretch(stretch: &Stretch) -> String {
     let [first, last] = [stretch.first, stretch.last].map(|date| language().date(date));
-    let [during, usual] = [stretch.during, stretch.usual].map(rate);
+    let [during, usual] = [stretch.during, stretch.usual].map(|share| rate(share.rate()));
     tf(
         "change.stretch",
         &[("topic", &topic(stretch.topic)), ("first", &first), ("last", &last), ("during", &during), ("usual", &usual)],
@@ -64,10 +67,9 @@ pub fn stretch(stretch: &Stretch) -> String {
 
 /// What clearly differs in the later period, which `period` names, or that nothing does.
 pub fn changes(comparison: &Comparison, period: &str) -> Option<String> {
-    let changes = comparison.changes.found()?;
+    comparison.changes.found()?;
     let sentences = [(Change::Higher, "change.higher"), (Change::Lower, "change.lower")].map(|(direction, key)| {
-        let changed =
-            Vec::from_iter(changes.iter().filter(|(_, change)| **change == direction).map(|(topic, _)| topic));
+        let changed = comparison.changed(direction);
         (!changed.is_empty()).then(|| tf(key, &[("period", &period), ("topics", &topics(&changed))]))
     });
     let sentences = Vec::from_iter(sentences.into_iter().flatten());

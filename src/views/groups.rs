@@ -1,4 +1,4 @@
-//! What was mentioned, by group, and mentions of death or self-harm apart.
+//! What was mentioned, by group. Death or self-harm stands apart, in `mentions`.
 
 use leptos::prelude::*;
 use tala_core::{
@@ -9,65 +9,50 @@ use tala_core::{
 use crate::{
     parts::{phrases, post},
     state::{Row, STATE},
-    text::{language, t, tf, tn},
+    text::{language, t, tf},
     ui::*,
 };
 
 /// With no more posts than this, the groups start open.
 const FEW_POSTS: usize = 20;
 
-pub fn mentions() -> AnyView {
-    let rows = memo(|| STATE.reading.select(|seen| seen.row.is_sensitive()));
-    let standing = || {
-        let findings = STATE.reading.findings.read();
-        let count = match findings.mentions.len() {
-            0 => t("mentions.all_dismissed").into(),
-            count => tn("mentions.count", count, &[]),
-        };
-        let newest = findings.mentions.first().and_then(|mention| mention.date);
-        let newest = newest.map(|date| tf("mentions.newest", &[("date", &language().date(date))]));
-        let unsure = findings.mentions.iter().filter(|mention| mention.unsure).count();
-        let unsure = if unsure > 0 { tn("mentions.unsure", unsure, &[]) } else { String::new() };
-        p("", format!("{count} {} {unsure}", newest.unwrap_or_default()))
-    };
-    show(
-        move || !rows.read().is_empty(),
-        move || {
-            let list = fold(t("mentions.list"), move || post::list(rows));
-            section("card", t("mentions.heading"), vec![live(standing), p("", t("mentions.now")), list])
-        },
-    )
-}
-
-pub fn groups() -> AnyView {
-    let flagged = |test: fn(Symptom, Group) -> bool, group| {
-        memo(move || STATE.reading.select(|seen| seen.ever_flagged().any(|symptom| test(symptom, group))))
-    };
+pub fn view() -> AnyView {
     let groups = Group::ALL.into_iter().filter(|&group| group != Group::Suicidal);
-    let groups =
-        Vec::from_iter(groups.map(|group| (group, flagged(|one, group| Topic::from(group).covers(one), group))));
-    let context = flagged(|symptom, _| symptom == Symptom::Condition, Group::Emotion);
+    let groups = Vec::from_iter(groups.map(|group| (group, flagged(Some(group)))));
     let shown =
         all(groups.iter().map(|&(group, rows)| show(move || !rows.read().is_empty(), move || one(group, rows))));
-    let absent = move || {
-        let absent = Vec::from_iter(groups.iter().filter(|(_, rows)| rows.read().is_empty()).map(|g| g.0.into()));
-        when(!absent.is_empty() && STATE.reading.is_complete(), || {
-            p("muted", tf("groups.absent", &[("topics", &phrases::topics(&absent))]))
-        })
-    };
+    let context = flagged(None);
     let condition = move || {
         let label = vec![span("name", language().symptom(Symptom::Condition)), span("muted", t("groups.context"))];
         opening(label, context)
     };
-    let content = move || {
-        vec![
-            p("muted", t("groups.everyone")),
-            block("groups", vec![shown, show(move || !context.read().is_empty(), condition)]),
-            live(absent),
-        ]
+    let lists = groups.clone();
+    let is_any_shown = move || lists.iter().any(|(_, rows)| !rows.read().is_empty());
+    let absent = move || {
+        let is_absent = |(group, rows): &&(Group, Memo<Vec<Row>>)| rows.read().is_empty() && !is_in_doubt(*group);
+        let absent = Vec::from_iter(groups.iter().filter(is_absent).map(|&(group, _)| group.into()));
+        when(!absent.is_empty() && STATE.reading.is_complete(), || {
+            p("muted", tf("groups.absent", &[("topics", &phrases::topics(&absent))]))
+        })
     };
+    let content = vec![
+        show(is_any_shown, || p("muted", t("groups.everyone"))),
+        block("groups", vec![shown, show(move || !context.read().is_empty(), condition)]),
+        live(absent),
+    ];
     let is_hidden = || STATE.reading.findings.read().coverage.counted == 0;
-    view! { <div hidden=is_hidden>{section("card", t("groups.heading"), content())}</div> }.into_any()
+    view! { <div hidden=is_hidden>{section("card", t("groups.heading"), content)}</div> }.into_any()
+}
+
+/// The posts of a group or, for none, those that name a condition.
+fn flagged(group: Option<Group>) -> Memo<Vec<Row>> {
+    let belongs = move |symptom: Symptom| symptom.is_counted().then(|| symptom.group()) == group;
+    memo(move || STATE.reading.select(|seen| seen.ever_flagged().any(belongs)))
+}
+
+/// Whether the model was unsure of a mention, in which case the page cannot say that it found none.
+fn is_in_doubt(group: Group) -> bool {
+    STATE.reading.seen.read().iter().flat_map(|seen| seen.now.unsure.iter()).any(|one| Topic::from(group).covers(one))
 }
 
 fn one(group: Group, rows: Memo<Vec<Row>>) -> AnyView {

@@ -1,13 +1,15 @@
-//! One module for each page.
+//! One module for each page, and for each large part of one.
 
 mod about;
 mod counselor;
-pub mod exports;
+mod exports;
 mod groups;
+mod mentions;
 mod next_step;
 mod pattern;
 mod posts;
 mod questionnaires;
+mod sources;
 mod start;
 mod summary;
 mod timeline;
@@ -50,4 +52,8 @@ fn narrowed() -> Option<String> {
 
 fn link(class: &'static str, label: &'static str, page: Page) -> AnyView {
     button(class, label, move || STATE.go(page))
+}
+
+fn is_for_a_client() -> bool {
+    STATE.counselor.is_on.get_untracked()
 }

@@ -1,26 +1,22 @@
-//! Bringing posts: the first view, and then the list of what was brought.
+//! Bringing posts: the first view, and the ways to add more.
 
 use futures::FutureExt;
 use leptos::prelude::*;
-use tala_core::import::DateRange;
 
-use super::link;
+use super::{is_for_a_client, link, sources};
 use crate::{
     files::Files,
-    parts::{formats, paste::paste, progress::leave, question, receipt},
+    parts::paste::paste,
     samples::Sample,
-    state::{Batch, Change, Page, Preview, STATE},
-    text::{t, tn},
+    state::{Change, Page, Preview, STATE},
+    text::t,
     ui::*,
 };
-
-/// A folder can hold thousands of unreadable files.
-const MOST_FAILURES: usize = 10;
 
 pub fn view() -> Vec<AnyView> {
     let is_empty = || STATE.sources.batches.read().is_empty();
     vec![
-        keyed(is_empty, |is_empty| if is_empty { welcome() } else { sources() }),
+        keyed(is_empty, |is_empty| if is_empty { welcome() } else { sources::view() }),
         show(is_empty, samples),
         block("ways", vec![paste(), files()]),
         counselor(),
@@ -36,10 +32,6 @@ fn counselor() -> AnyView {
     }
     let enter = button("secondary", t("start.counselor"), || STATE.counselor.enter());
     block("samples aside", vec![p("", t("start.counselor_note")), enter])
-}
-
-fn is_for_a_client() -> bool {
-    STATE.counselor.is_on.get_untracked()
 }
 
 fn welcome() -> AnyView {
@@ -91,106 +83,7 @@ fn files() -> AnyView {
             block("drop", vec![p("drop-hint", t("start.drop")), pickers]),
             block("", vec![link("link", t("start.how_to_export"), Page::Exports)]),
             // A zone that the importer does not know must be open to change before anything is loaded.
-            show(move || has_failed() && STATE.reading.rows.read().is_empty(), zone),
+            show(move || has_failed() && STATE.reading.rows.read().is_empty(), sources::zone),
         ],
     )
-}
-
-fn sources() -> AnyView {
-    let batches = STATE.sources.batches;
-    let has_posts = || !STATE.reading.rows.read().is_empty();
-    let total = || {
-        let duplicates = STATE.sources.duplicates.get();
-        all([
-            p("lede", tn("start.loaded", STATE.reading.rows.read().len(), &[])),
-            when(duplicates > 0, || p("muted", tn("start.duplicates", duplicates, &[]))),
-        ])
-    };
-    let receipts = move || {
-        let batches = batches.read();
-        let receipts = batches.iter().rev().flat_map(|batch| batch.sources.iter().map(|s| receipt::receipt(batch, s)));
-        block("receipts", receipts.collect())
-    };
-    block(
-        "stack",
-        vec![
-            title(t("start.sources")),
-            announced("status", live(move || all(batches.read().iter().rev().map(troubles)))),
-            show(has_posts, move || {
-                block(
-                    "stack",
-                    vec![
-                        announced("status", live(total)),
-                        block(
-                            "actions",
-                            vec![link(
-                                "primary",
-                                t(if is_for_a_client() { "client.to_consent" } else { "start.see_summary" }),
-                                Page::Summary,
-                            )],
-                        ),
-                        section("stack", t("start.receipts"), vec![live(receipts)]),
-                        section("card", t("start.time"), vec![zone(), p("muted", t("start.zone_note")), dates()]),
-                    ],
-                )
-            }),
-        ],
-    )
-}
-
-/// A batch's open questions, and the files of it that could not be read.
-fn troubles(Batch { id, questions, failures, .. }: &Batch) -> AnyView {
-    let id = *id;
-    let file = |name: &str| words("strong", vec![plain(name)]);
-    let answer = move |answer| leave(|| STATE.sources.change(Change::Answer(id, answer)));
-    let asked = questions.iter().flat_map(|ask| [file(&ask.file), question::ask(&ask.question, answer)]);
-    let failed = failures
-        .iter()
-        .take(MOST_FAILURES)
-        .flat_map(|failure| [file(&failure.file), p("", formats::fault(&failure.fault))]);
-    let more = failures.len().saturating_sub(MOST_FAILURES);
-    let (class, heading, forget) = match questions.is_empty() {
-        true => ("card problem", "start.failed", "start.close"),
-        false => ("card asking", "start.question", "start.skip_files"),
-    };
-    when(questions.len() + failures.len() > 0, || {
-        let forget = button("link", t(forget), move || leave(|| STATE.sources.change(Change::Forget(id))));
-        let more = when(more > 0, || p("muted", tn("receipt.more_files", more, &[])));
-        section(class, t(heading), asked.chain(failed).chain([more, block("", vec![forget])]).collect())
-    })
-}
-
-fn zone() -> AnyView {
-    let sources = &STATE.sources;
-    select(t("receipt.zone"), receipt::zones(), || sources.zone.get(), |zone| sources.change(Change::Zone(zone)))
-}
-
-fn dates() -> AnyView {
-    let range = STATE.reading.range.get_untracked();
-    let [from, to] =
-        [range.from, range.to].map(|date| RwSignal::new(date.map(|date| date.to_string()).unwrap_or_default()));
-    let typed = move || DateRange { from: from.read().parse().ok(), to: to.read().parse().ok() };
-    let is_backwards = move || matches!(typed(), DateRange { from: Some(from), to: Some(to) } if from > to);
-    let apply = move || {
-        if !untrack(is_backwards) {
-            STATE.reading.narrow(untrack(typed));
-        }
-    };
-    let reset = move || {
-        [from, to].iter().for_each(|date| date.set(String::new()));
-        apply();
-    };
-    let status = move || match STATE.reading.range.get() == DateRange::default() {
-        _ if is_backwards() => p("note", t("start.backwards")),
-        true => nothing(),
-        false => p("strong", tn("start.narrowed", STATE.reading.wanted.get(), &[])),
-    };
-    all([
-        block("fields", vec![input(t("start.from"), "date", from), input(t("start.to"), "date", to)]),
-        block(
-            "actions",
-            vec![button("secondary", t("start.narrow"), apply), button("link", t("start.all_dates"), reset)],
-        ),
-        announced("status", live(status)),
-    ])
 }

@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use tala_core::{
-    findings::{Finding, Findings, Reading, Topic},
+    Unread,
+    findings::{Findings, MIN_FLAGGED_DAYS, Reading, Recurrence, Topic},
     messages::Backend,
     questionnaire::{CesD, Phq9},
 };
 
-use super::{groups, link, next_step, results_title};
+use super::{groups, is_for_a_client, link, mentions, next_step, results_title};
 use crate::{
     parts::{phrases, post, score},
     state::{Page, STATE},
@@ -18,8 +19,8 @@ use crate::{
 pub fn view() -> Vec<AnyView> {
     let reading = &STATE.reading;
     let results = || {
-        let main = vec![brief(), groups::mentions(), groups::groups(), left_out()];
-        block("stack", [main, vec![questionnaires(), next_step::view(), live(backend)]].into_iter().flatten().collect())
+        let found = [brief(), mentions::view(), groups::view(), left_out()];
+        block("stack", vec![all(found), questionnaires(), next_step::view(), live(backend)])
     };
     vec![
         results_title(t("summary.title")),
@@ -45,7 +46,7 @@ fn brief() -> AnyView {
             block(
                 "actions",
                 vec![
-                    when(STATE.counselor.is_on.get_untracked(), || link("primary", t("report.open"), Page::Report)),
+                    when(is_for_a_client(), || link("primary", t("report.open"), Page::Report)),
                     show(has_dates, || link("secondary", t("summary.see_timeline"), Page::Timeline)),
                 ],
             ),
@@ -68,29 +69,24 @@ fn headline(findings: &Findings, is_complete: bool) -> String {
 
 fn sentences(findings: &Findings) -> Vec<String> {
     let mut sentences = Vec::new();
-    let is_any_flagged = findings.totals.tally.flagged[Topic::Any].posts > 0;
-    if !is_any_flagged && findings.mentions.is_empty() {
+    if findings.totals.tally.flagged[Topic::Any].posts == 0 && findings.mentions.is_empty() {
         sentences.push(t("summary.nothing_means").into());
     }
-    match &findings.totals.recurring {
-        Finding::NotEnough(_) => sentences.push(t("summary.too_few").into()),
-        Finding::Found(topics) if topics.is_empty() && is_any_flagged => sentences.push(t("summary.seldom").into()),
-        Finding::Found(topics) => {
-            let most = Vec::from_iter(topics.iter().copied().filter(|&topic| topic != Topic::Any).take(2));
-            if !most.is_empty() {
-                sentences.push(tf("summary.recurring", &[("topics", &phrases::topics(&most))]));
-            }
-        }
-    }
-    match &findings.stretches {
-        // The stretch with the most flags stands for the others.
-        Finding::Found(found) => sentences.push(match found.iter().max_by_key(|one| one.during.flagged.posts) {
-            Some(stretch) => phrases::stretch(stretch),
-            None => t("change.no_stretch").into(),
-        }),
-        Finding::NotEnough(_) if findings.days.is_empty() => sentences.push(t("summary.undated").into()),
-        Finding::NotEnough(_) => sentences.push(t("summary.too_few_days").into()),
-    }
+    sentences.extend(match findings.totals.recurrence() {
+        Recurrence::TooFewPosts(_) => Some(t("summary.too_few").into()),
+        Recurrence::NoFlags => None,
+        Recurrence::FewFlags => Some(t("summary.seldom").into()),
+        Recurrence::FewDays => Some(tn("summary.few_days", MIN_FLAGGED_DAYS as usize, &[])),
+        Recurrence::Scattered => Some(t("summary.scattered").into()),
+        Recurrence::Groups(groups) => Some(tf("summary.recurring", &[("topics", &phrases::topics(&groups))])),
+    });
+    sentences.push(match &findings.main_stretches()[..] {
+        [only] => phrases::stretch(only),
+        [newest, others @ ..] => format!("{} {}", phrases::stretch(newest), tn("change.more", others.len(), &[])),
+        [] if findings.stretches.found().is_some() => t("change.no_stretch").into(),
+        [] if findings.days.is_empty() => t("summary.undated").into(),
+        [] => t("summary.too_few_days").into(),
+    });
     if let Some(recent) = findings.recent.found() {
         let changes = phrases::changes(&recent.last_days, t("change.last_days"));
         sentences.push(changes.unwrap_or_else(|| language().newest_post(recent.age_days)));
@@ -118,8 +114,8 @@ fn left_out() -> AnyView {
     show(any, move || {
         let parts = vec![
             part("summary.unsure", |reading| reading == Reading::Unsure),
-            part("summary.no_words", |reading| reading == Reading::NotRead(tala_core::Unread::NoWords)),
-            part("summary.other_language", |reading| reading == Reading::NotRead(tala_core::Unread::Language)),
+            part("summary.no_words", |reading| reading == Reading::NotRead(Unread::NoWords)),
+            part("summary.other_language", |reading| reading == Reading::NotRead(Unread::Language)),
         ];
         section("card", t("summary.left_out"), parts)
     })

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use leptos::prelude::*;
-use tala_core::findings::{Change, Comparison, Finding, RECENT_DAYS, Stretch, Topic};
+use tala_core::findings::{Change, Comparison, Finding, RECENT_DAYS, Share, Stretch, Topic};
 
 use super::{pattern, results_title};
 use crate::{
@@ -54,7 +54,8 @@ fn stretches() -> AnyView {
 }
 
 fn stretch(Stretch { topic, first, last, during, usual }: &Stretch) -> AnyView {
-    let rates = tf("timeline.rates", &[("during", &phrases::rate(*during)), ("usual", &phrases::rate(*usual))]);
+    let rates = [during, usual].map(|share| phrases::rate(share.rate()));
+    let rates = tf("timeline.rates", &[("during", &rates[0]), ("usual", &rates[1])]);
     all([
         p("strong", language().topic(*topic)),
         p("", phrases::dates(*first, *last)),
@@ -109,7 +110,7 @@ fn compared(comparison: &Comparison, period: &str, column: &'static str) -> AnyV
         .filter(|&topic| topic == Topic::Any || before.flagged[topic].posts + after.flagged[topic].posts > 0);
     let rows = topics.map(|topic| {
         let [before, after] = [before, after].map(|tally| tally.share(topic));
-        let cell = |share| format!("{}\n{}", phrases::rate(share), phrases::share(share));
+        let cell = |share: Share| format!("{}\n{}", phrases::rate(share.firm_rate()), phrases::share(share));
         let change = match changes.found().map(|changes| changes[topic]) {
             Some(Change::Higher) => format!("\n↑ {}", t("timeline.higher")),
             Some(Change::Lower) => format!("\n↓ {}", t("timeline.lower")),

@@ -2,22 +2,39 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use chrono::NaiveDate;
 use tala_core::{
-    findings::{Findings, day_of},
-    review::{Review, ReviewedPost, SavedError, Visit, Visits},
+    findings::{Comparison, Findings, day_of},
+    questionnaire::Total,
+    review::{Review, ReviewedPost, SavedError},
 };
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Visits {
+    /// The day of the earlier visit, and its scores.
+    pub date: NaiveDate,
+    pub phq9: Option<Total>,
+    pub ces_d: Option<Total>,
+    /// The posts from that day on, against all before it.
+    pub since: Comparison,
+    /// Posts from that day on that may mention death or self-harm.
+    pub mentions_since: usize,
+    /// Where false, a difference may come from the model and not from the posts.
+    pub same_version: bool,
+}
 
 /// Where the present review starts later than the earlier one, as when the client brings only new posts, the earlier
 /// posts fill in the days before it. No day is taken from both.
 pub fn compare(earlier: &Review, present: &Review) -> Result<Visits, SavedError> {
     check(earlier, present)?;
-    let (then, now) = (earlier.findings(), present.findings());
+    let now = present.findings();
     let start = now.coverage.first.map_or(earlier.date, |first| first.min(earlier.date));
     let older = earlier.observations().filter(|post| day_of(post.time, earlier.date).is_some_and(|day| day < start));
     let all = Vec::from_iter(older.chain(present.observations()));
     Ok(Visits {
-        earlier: visit(earlier, &then),
-        present: visit(present, &now),
+        date: earlier.date,
+        phq9: earlier.phq9.map(|form| form.score().total),
+        ces_d: earlier.ces_d.map(|form| form.score().total),
         since: Findings::new(&all, present.date).before_and_after(earlier.date),
         mentions_since: now.mentions.iter().filter(|mention| mention.date >= Some(earlier.date)).count(),
         same_version: earlier.version == present.version,
@@ -50,16 +67,6 @@ fn copy(old: &ReviewedPost, new: &mut ReviewedPost) -> bool {
         undecided.for_each(|symptom| target.insert(symptom));
     }
     sets(new) != before
-}
-
-fn visit(review: &Review, findings: &Findings) -> Visit {
-    Visit {
-        date: review.date,
-        posts: review.posts.len(),
-        mentions: findings.mentions.len(),
-        phq9: review.phq9.map(|form| form.score()),
-        ces_d: review.ces_d.map(|form| form.score()),
-    }
 }
 
 fn check(earlier: &Review, present: &Review) -> Result<(), SavedError> {

@@ -1,7 +1,7 @@
 //! Posts by day and by week. Only days and weeks with posts are held, so silence costs nothing.
 
 use chrono::{Datelike, Days, NaiveDate};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{ByTopic, Observation, Tally};
 use crate::Time;
@@ -27,7 +27,7 @@ pub(super) fn days_before(date: NaiveDate, days: u32) -> NaiveDate {
 /// An observation with the day it is filed under.
 pub(super) type Filed<'a> = (Option<NaiveDate>, &'a Observation);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Day {
     pub date: NaiveDate,
     /// Zero where every post of the day was left out: nothing is known of such a day.
@@ -63,7 +63,7 @@ pub(super) fn flags_by_topic(posts: &[Filed]) -> ByTopic<u32> {
 }
 
 /// A week with at least one counted post.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Week {
     pub monday: NaiveDate,
     /// Weeks without a counted post since the previous entry. A chart breaks its line here.

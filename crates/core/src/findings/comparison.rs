@@ -1,16 +1,16 @@
 //! One period against the time before it: the last 14 days, or a date that the user picks.
 
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{ByTopic, Count, Day, Finding, NotEnough, Sample, Tally, calendar::days_before, permutation};
+use super::{ByTopic, Count, Day, Finding, NotEnough, Sample, Tally, Topic, calendar::days_before, permutation};
 
 pub const RECENT_DAYS: u32 = 14;
 const NEED_BEFORE: Count = Count { posts: 20, days: 10 };
 const NEED_AFTER: Count = Count { posts: 10, days: 5 };
 
 /// The later period against the earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Higher,
@@ -20,7 +20,7 @@ pub enum Change {
 }
 
 /// The counts are always there, even where they are too few to compare.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Comparison {
     /// The first day of `after`.
     pub split: NaiveDate,
@@ -34,6 +34,12 @@ impl Comparison {
         let (earlier, later) = active.split_at(active.partition_point(|day| day.date < split));
         let (before, after) = (Tally::of(earlier), Tally::of(later));
         Self { split, before, after, changes: changes(earlier, later, &before, &after).into() }
+    }
+
+    /// The groups that changed in this way or, if none did, any symptom where that did.
+    pub fn changed(&self, way: Change) -> Vec<Topic> {
+        let changes = self.changes.found().into_iter().flat_map(ByTopic::iter);
+        Topic::most_specific(changes.filter(|&(_, &change)| change == way).map(|(topic, _)| topic).collect())
     }
 
     fn of_days_ending(active: &[Day], end: NaiveDate) -> Self {
@@ -76,7 +82,7 @@ fn changes(earlier: &[Day], later: &[Day], before: &Tally, after: &Tally) -> Res
     }))
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Recent {
     /// The day of the newest post, counted or not.
     pub newest: NaiveDate,

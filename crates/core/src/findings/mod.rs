@@ -19,13 +19,13 @@ use chrono::NaiveDate;
 pub use comparison::{Change, Comparison, RECENT_DAYS, Recent};
 pub use observation::{Corrections, Observation, Reading, SymptomSet};
 pub use rhythm::{PartOfDay, Rhythm, Slot};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use stretches::Stretch;
-pub use tally::{Count, FALSE_FLAG_RATE, Finding, NotEnough, Sample, Share, Tally};
+pub use tally::{Count, Finding, MIN_FLAGGED_DAYS, NotEnough, Sample, Share, Tally};
 pub use topic::{ByTopic, Topic};
-pub use totals::{Coverage, Mention, SymptomTotal, Totals};
+pub use totals::{Coverage, Mention, Recurrence, SymptomTotal, Totals};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Findings {
     pub today: NaiveDate,
     pub coverage: Coverage,
@@ -64,6 +64,11 @@ impl Findings {
             coverage,
             days,
         }
+    }
+
+    /// The stretches that a summary names, newest first. One of any symptom is left out where a group's covers most of it.
+    pub fn main_stretches(&self) -> Vec<Stretch> {
+        stretches::main(self.stretches.found().map_or(&[], Vec::as_slice))
     }
 
     /// All the days before `date`, against that day and all after it.

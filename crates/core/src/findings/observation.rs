@@ -71,8 +71,7 @@ pub struct Corrections {
     pub added: SymptomSet,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
     /// The only posts that enter a count, as the n or as the N of "n of N".
     Counted,
@@ -80,7 +79,7 @@ pub enum Reading {
     NotRead(Unread),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Observation {
     /// The post's place in the caller's list. Findings point to posts by it.
     pub index: usize,

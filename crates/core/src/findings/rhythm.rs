@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use chrono::{Datelike, Timelike};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Count, NotEnough, Sample, calendar::Filed};
 
 const NEED: Count = Count { posts: 30, days: 7 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PartOfDay {
     Night,
@@ -29,7 +29,7 @@ impl PartOfDay {
 }
 
 /// Counted posts, and those among them with any symptom.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Slot {
     pub posts: u32,
     pub flagged: u32,
@@ -42,7 +42,7 @@ impl Slot {
 }
 
 /// From the counted posts that have a real hour, by the person's own clock.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Rhythm {
     pub total: Slot,
     pub hours: [Slot; 24],

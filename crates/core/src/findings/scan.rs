@@ -3,7 +3,7 @@
 //! Against a fixed rise a window's ratio is the product of its days' ratios. With a weight that falls geometrically
 //! with the length, the sum over all starts and lengths takes one pass (the Shiryaev–Roberts recursion).
 
-use super::{ByTopic, Day, FALSE_FLAG_RATE, Topic};
+use super::{ByTopic, Day, Topic, tally::FALSE_FLAG_RATE};
 
 /// The rises looked for, each as a factor on the odds of a flag and a mean length in active days.
 pub(super) const RISES: [(f64, f32); 2] = [(2.8, 30.0), (1.5, 120.0)];

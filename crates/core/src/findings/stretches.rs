@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
     Count, Day, NotEnough, Sample, Share, Tally, Topic, permutation,
@@ -18,7 +18,7 @@ const MAX_WINDOWS: usize = 8;
 /// Times that a window's edges are fitted again to the rates inside and outside it.
 const REFITS: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Stretch {
     pub topic: Topic,
     /// The first and the last day both have a flagged post. They are estimates of when things changed.
@@ -52,6 +52,19 @@ pub(super) fn find(active: &[Day]) -> Result<Vec<Stretch>, NotEnough> {
     }
     stretches.sort_by_key(|stretch| stretch.first);
     Ok(stretches)
+}
+
+pub(super) fn main(all: &[Stretch]) -> Vec<Stretch> {
+    let covers_most = |group: &Stretch, any: &Stretch| {
+        let shared = group.last.min(any.last) - group.first.max(any.first);
+        group.topic != Topic::Any && 2 * shared.num_days() >= (any.last - any.first).num_days()
+    };
+    let mut main = Vec::new();
+    for &one in all.iter().filter(|one| one.topic != Topic::Any || !all.iter().any(|other| covers_most(other, one))) {
+        // There are few, and a sort would add its code to the page.
+        main.insert(main.partition_point(|later: &Stretch| later.last >= one.last), one);
+    }
+    main
 }
 
 /// The search for one topic's stretches. Windows are ranges of `active`.

@@ -1,17 +1,19 @@
 //! "n of N posts, on d days", and when that is enough to say something.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{ByTopic, Day, Topic};
 
 /// The share of ordinary English posts that the model is assumed to flag by mistake, for each topic.
-pub const FALSE_FLAG_RATE: f64 = 0.01;
+pub(super) const FALSE_FLAG_RATE: f64 = 0.01;
 /// The same for Filipino posts: for any symptom, and for one group.
 const FILIPINO_FALSE_FLAG_RATES: (f64, f64) = (0.04, 0.02);
 /// How many times the other rate a rate must be to count as clearly above it.
 const CLEAR_RATIO: f64 = 1.5;
 /// Fewer days than this are an event, however many posts they hold.
-pub(super) const MIN_FLAGGED_DAYS: u32 = 4;
+pub const MIN_FLAGGED_DAYS: u32 = 4;
+/// A percentage of fewer posts misleads: one post of one is 100%.
+const FIRM_POSTS: u32 = 10;
 
 /// The share of false flags to expect where `filipino`, from 0 to 1, of the posts are in Filipino.
 pub(super) fn false_flag_rate(topic: Topic, filipino: f64) -> f64 {
@@ -20,7 +22,7 @@ pub(super) fn false_flag_rate(topic: Topic, filipino: f64) -> f64 {
 }
 
 /// Posts, and the distinct days they fall on. Undated posts add no day.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Count {
     pub posts: u32,
     pub days: u32,
@@ -43,7 +45,7 @@ impl Count {
 }
 
 /// The counted posts of some period, and those among them that mention each topic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub counted: Count,
     pub flagged: ByTopic<Count>,
@@ -67,7 +69,7 @@ impl Tally {
 }
 
 /// One topic's part of a [`Tally`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Share {
     pub flagged: Count,
     pub counted: Count,
@@ -77,6 +79,11 @@ impl Share {
     /// From 0 to 1. Without a counted post there is no rate, not a rate of zero.
     pub fn rate(self) -> Option<f64> {
         (self.counted.posts > 0).then(|| f64::from(self.flagged.posts) / f64::from(self.counted.posts))
+    }
+
+    /// The rate, where it rests on enough posts to be shown beside another.
+    pub fn firm_rate(self) -> Option<f64> {
+        self.rate().filter(|_| self.counted.posts >= FIRM_POSTS)
     }
 
     /// Whether the flags exceed the false ones expected at `rate` by three standard deviations.
@@ -95,7 +102,7 @@ impl Share {
 }
 
 /// A result, or why there is not enough to say.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Finding<T> {
     Found(T),
@@ -117,7 +124,7 @@ impl<T> From<Result<T, NotEnough>> for Finding<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct NotEnough {
     pub of: Sample,
     pub have: Count,
@@ -125,7 +132,7 @@ pub struct NotEnough {
 }
 
 /// Which counted posts were too few.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sample {
     Posts,

@@ -1,16 +1,13 @@
 //! The seven things that are followed over time: each group, and any symptom at all.
 
-use std::{
-    collections::BTreeMap,
-    ops::{AddAssign, Index, IndexMut},
-};
+use std::ops::{AddAssign, Index, IndexMut};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use crate::{Group, Symptom};
 
 /// In JSON, `"any"` or the name of a group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Any,
@@ -28,6 +25,14 @@ impl Topic {
     /// No topic covers `condition`.
     pub fn covers(self, symptom: Symptom) -> bool {
         symptom.is_counted() && (self == Self::Any || self == Self::Group(symptom.group()))
+    }
+
+    /// `Any` is worth naming only where no group is.
+    pub(super) fn most_specific(mut topics: Vec<Self>) -> Vec<Self> {
+        if topics.len() > 1 {
+            topics.retain(|&topic| topic != Self::Any);
+        }
+        topics
     }
 
     pub(super) fn slot(self) -> usize {
@@ -83,13 +88,5 @@ impl AddAssign<&Self> for ByTopic<u32> {
 impl<T: Serialize> Serialize for ByTopic<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for ByTopic<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let values: Vec<T> = BTreeMap::<Topic, T>::deserialize(deserializer)?.into_values().collect();
-        let found = values.len();
-        values.try_into().map(Self).map_err(|_| serde::de::Error::invalid_length(found, &"a value for each topic"))
     }
 }

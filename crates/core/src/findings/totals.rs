@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
-    Count, Day, Finding, Reading, Sample, Tally, Topic,
+    Count, Day, Finding, NotEnough, Reading, Sample, Tally, Topic,
     calendar::{Filed, flags_by_topic},
     tally::{MIN_FLAGGED_DAYS, false_flag_rate},
 };
@@ -16,7 +16,7 @@ const NEED: Count = Count { posts: 20, days: 0 };
 const EXAMPLES: usize = 3;
 
 /// `posts` is the sum of `counted`, `unsure` and `not_read`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Coverage {
     pub posts: u32,
     pub counted: u32,
@@ -59,7 +59,7 @@ impl Coverage {
 }
 
 /// Every counted post, dated or not.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Totals {
     pub tally: Tally,
     /// The twelve counted symptoms, in the order of [`Symptom::ALL`].
@@ -68,9 +68,27 @@ pub struct Totals {
     pub condition: SymptomTotal,
     /// Topics that come up repeatedly, and more often than false flags would explain. Most posts first.
     pub recurring: Finding<Vec<Topic>>,
+    /// Whether any topic has more flags than false ones would explain, on however few days.
+    #[serde(skip)]
+    exceeds_false_flags: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What keeps coming up, or the reason why nothing can be said to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recurrence {
+    TooFewPosts(NotEnough),
+    NoFlags,
+    /// False flags alone would explain as many.
+    FewFlags,
+    /// More than that, but on fewer than [`MIN_FLAGGED_DAYS`].
+    FewDays,
+    /// Symptoms recur, and no one group does.
+    Scattered,
+    /// Most posts first.
+    Groups(Vec<Topic>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SymptomTotal {
     pub symptom: Symptom,
     pub count: Count,
@@ -89,19 +107,15 @@ impl Totals {
             tally.flagged[topic].posts += posts;
         }
 
-        let recurring = tally.counted.require(NEED, Sample::Posts).map(|()| {
-            // Nothing says that undated posts share a day, so each is taken as its own occasion.
-            let repeats = |topic| tally.flagged[topic].days + undated_flags[topic] >= MIN_FLAGGED_DAYS;
-            let filipino =
-                posts.iter().filter(|(_, post)| post.is_counted() && post.language == Some(Written::Filipino));
-            let filipino = filipino.count() as f64 / f64::from(tally.counted.posts);
-            let mut topics = Topic::all().to_vec();
-            topics.retain(|&topic| {
-                repeats(topic) && tally.share(topic).exceeds_false_flags(false_flag_rate(topic, filipino))
-            });
-            topics.sort_by_key(|&topic| std::cmp::Reverse(tally.flagged[topic].posts));
-            topics
-        });
+        let filipino = posts.iter().filter(|(_, post)| post.is_counted() && post.language == Some(Written::Filipino));
+        let filipino = filipino.count() as f64 / f64::from(tally.counted.posts.max(1));
+        let mut topics = Topic::all().to_vec();
+        topics.retain(|&topic| tally.share(topic).exceeds_false_flags(false_flag_rate(topic, filipino)));
+        let exceeds_false_flags = !topics.is_empty();
+        // Nothing says that undated posts share a day, so each is taken as its own occasion.
+        topics.retain(|&topic| tally.flagged[topic].days + undated_flags[topic] >= MIN_FLAGGED_DAYS);
+        topics.sort_by_key(|&topic| std::cmp::Reverse(tally.flagged[topic].posts));
+        let recurring = tally.counted.require(NEED, Sample::Posts).map(|()| topics);
 
         let marked: Vec<Filed> =
             posts.iter().copied().filter(|(_, post)| post.is_counted() && !post.symptoms.is_empty()).collect();
@@ -111,6 +125,20 @@ impl Totals {
             symptoms: counted.map(|symptom| SymptomTotal::new(symptom, &marked)).collect(),
             condition: SymptomTotal::new(Symptom::Condition, &marked),
             recurring: recurring.into(),
+            exceeds_false_flags,
+        }
+    }
+
+    pub fn recurrence(&self) -> Recurrence {
+        match &self.recurring {
+            Finding::NotEnough(few) => Recurrence::TooFewPosts(*few),
+            Finding::Found(topics) => match topics[..] {
+                [] if self.tally.flagged[Topic::Any].posts == 0 => Recurrence::NoFlags,
+                [] if self.exceeds_false_flags => Recurrence::FewDays,
+                [] => Recurrence::FewFlags,
+                [Topic::Any] => Recurrence::Scattered,
+                _ => Recurrence::Groups(Topic::most_specific(topics.clone())),
+            },
         }
     }
 }
@@ -134,7 +162,7 @@ impl SymptomTotal {
 }
 
 /// A post that mentions death or self-harm, or may.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Mention {
     pub index: usize,
     pub date: Option<NaiveDate>,

@@ -5,7 +5,7 @@ use tala_core::{
     Group,
     Symptom::Sleep,
     Time,
-    findings::{Change, Comparison, Count, Finding, Findings, NotEnough, Observation, Sample, Stretch},
+    findings::{Change, Comparison, Count, Finding, Findings, NotEnough, Observation, Sample, Share, Stretch, Topic},
 };
 
 use crate::simulate::{EVERY_GROUP, Person, date, observation};
@@ -39,6 +39,21 @@ fn planted_stretches_are_found_with_their_edges() {
 #[test]
 fn a_change_that_fills_most_of_the_timeline_is_one_stretch_to_its_end() {
     assert_found(&[(100..365, 0.2)]);
+}
+
+#[test]
+fn a_stretch_of_any_symptom_gives_way_only_to_a_group_that_covers_most_of_it() {
+    let (during, usual) = (Share::default(), Share::default());
+    let stretch = |topic, first, last| Stretch { topic, first: date(first), last: date(last), during, usual };
+    let main = |all: [Stretch; 2]| {
+        Findings { stretches: Finding::Found(all.into()), ..Findings::new(&[], date(0)) }.main_stretches()
+    };
+    let any = stretch(Topic::Any, 100, 300);
+    let [brief, long, later] =
+        [(90, 110), (90, 250), (310, 600)].map(|(first, last)| stretch(Group::Pain.into(), first, last));
+    assert_eq!(main([brief, any]), [any, brief]);
+    assert_eq!(main([long, any]), [long]);
+    assert_eq!(main([any, later]), [later, any]);
 }
 
 #[test]

@@ -6,7 +6,8 @@ use tala_core::{
     Symptom::{self, Condition, Fatigue, Pain, Sadness, Sleep, Suicidal},
     Time, Unread, Written,
     findings::{
-        Corrections, Count, Finding, Findings, Mention, NotEnough, Observation, Reading, Sample, Slot, Topic, week_of,
+        Corrections, Count, Finding, Findings, Mention, NotEnough, Observation, Reading, Recurrence, Sample, Slot,
+        Topic, week_of,
     },
 };
 
@@ -127,6 +128,20 @@ fn the_allowance_for_false_flags_follows_the_share_of_filipino_posts() {
 }
 
 #[test]
+fn many_flags_on_few_days_are_not_put_down_to_mistakes() {
+    let recurrence = |flags: usize, days: usize, symptoms: &[Symptom]| {
+        let symptom = |index: usize| (index < flags).then(|| symptoms[index % symptoms.len()]);
+        let posts = (0..100).map(|index| observation(index, on((index % days) as u32), symptom(index)));
+        Findings::new(&Vec::from_iter(posts), date(100)).totals.recurrence()
+    };
+    assert_eq!(recurrence(0, 100, &[Sleep]), Recurrence::NoFlags);
+    assert_eq!(recurrence(4, 100, &[Sleep]), Recurrence::FewFlags);
+    assert_eq!(recurrence(30, 3, &[Sleep]), Recurrence::FewDays);
+    assert_eq!(recurrence(30, 4, &[Sleep]), Recurrence::Groups(vec![Group::MindSleep.into()]));
+    assert_eq!(recurrence(6, 100, &[Sleep, Sadness, Pain]), Recurrence::Scattered);
+}
+
+#[test]
 fn mentions_of_death_are_listed_apart_and_never_quoted() {
     let posts = [
         classified(0, Time::Unknown, Status::Symptom, &[Suicidal], &[]),
@@ -218,7 +233,7 @@ fn impossible_dates_are_set_aside() {
 }
 
 #[test]
-fn findings_ignore_the_order_of_posts_and_survive_json() {
+fn findings_ignore_the_order_of_posts_and_have_names_in_json() {
     let mut rng = Rng::with_seed(2);
     let person = Person { days: 90, planted: vec![(70..90, 0.4)], ..Person::with_rates(&EVERY_GROUP) };
     let mut posts = person.posts(&mut rng);
@@ -229,7 +244,6 @@ fn findings_ignore_the_order_of_posts_and_survive_json() {
     let json = serde_json::to_value(&findings).unwrap();
     assert_eq!(json["recent"]["found"]["last_days"]["changes"]["found"]["mind_sleep"], "higher");
     assert_eq!(json["totals"]["recurring"]["found"][0], "any");
-    assert_eq!(serde_json::from_value::<Findings>(json).unwrap(), findings);
     let corrections = Corrections { dismissed: vec![Pain, Sleep].into(), ..Corrections::default() };
     assert_eq!(serde_json::to_value(corrections).unwrap(), json!({"dismissed": ["sleep", "pain"], "added": []}));
 }

@@ -45,9 +45,7 @@ impl Appendix {
             legend: axis.legend(words),
         });
         let mentions = (!findings.mentions.is_empty()).then(|| {
-            let dates = help::dates(case, usize::MAX);
-            let unsure = dates.contains('*').then(|| words.text("help.unsure"));
-            let lines = [dates + "."].into_iter().chain(unsure).collect();
+            let lines = [help::dates(case, usize::MAX) + "."].into_iter().chain(help::star_note(case)).collect();
             Section { title: words.text("appendix.mentions"), lines }
         });
         let mut tables = vec![stretches(case), symptoms(case), rhythm(case), sources(case)];

@@ -8,7 +8,7 @@ use tala_core::{
 
 const PER_SYMPTOM: usize = 3;
 /// Counted back from the newest post.
-const RECENT_DAYS: i64 = 90;
+const FRESH_DAYS: i64 = 90;
 
 /// The posts that the report may quote, by index, and so the flags whose triggers are worth working out.
 ///
@@ -21,7 +21,7 @@ pub fn quoted(review: &Review, findings: &Findings) -> Vec<(Symptom, usize)> {
     let flagged =
         Vec::from_iter(review.observations().filter(|post| !post.symptoms.is_empty() && quotable(post.index)));
     let is_recent = |post: &Observation| {
-        post.time.date().zip(findings.coverage.last).is_some_and(|(day, last)| (last - day).num_days() < RECENT_DAYS)
+        post.time.date().zip(findings.coverage.last).is_some_and(|(day, last)| (last - day).num_days() < FRESH_DAYS)
     };
     let recent = Findings::new(&Vec::from_iter(flagged.iter().copied().filter(is_recent)), review.date);
 

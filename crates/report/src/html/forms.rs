@@ -1,13 +1,13 @@
 //! The questionnaires, beside the posts and never blended with them.
 
-use tala_core::questionnaire::{Answer, CesD, Item9, Phq9, Total};
+use tala_core::questionnaire::{Answer, CesD, Phq9, Total};
 
 use super::{Case, Section, Words};
 
 pub fn scores(Case { review, visits, words, .. }: Case) -> Section {
     let earlier = |score: Option<Total>| {
         let (visits, score) = visits.zip(score)?;
-        let date = words.date(visits.earlier.date);
+        let date = words.date(visits.date);
         Some(words.fill("forms.earlier", &[("date", &date), ("total", &range(score)?)]))
     };
     let mut phq9 = Vec::new();
@@ -16,18 +16,18 @@ pub fn scores(Case { review, visits, words, .. }: Case) -> Section {
         Some((form, score)) => {
             phq9.push(total(words, "PHQ-9", score.total, Phq9::MAX, Phq9::CUT_OFF));
             phq9.extend(score.band.map(|band| words.text(&format!("band.{}", band as u8))));
-            phq9.push(match (score.item_9, form.answers[8]) {
-                (Item9::Skipped, _) | (_, None) => words.text("forms.item_9_skipped"),
-                (_, Some(answer)) => words.text(&format!("item_9.{}", u8::from(answer))),
+            phq9.push(match form.answers[8] {
+                None => words.text("forms.item_9_skipped"),
+                Some(answer) => words.text(&format!("item_9.{}", u8::from(answer))),
             });
             phq9.extend(form.difficulty.map(|answer| words.text(&format!("difficulty.{}", u8::from(answer)))));
         }
     }
-    phq9.extend(earlier(visits.and_then(|visits| Some(visits.earlier.phq9?.total))));
+    phq9.extend(earlier(visits.and_then(|visits| visits.phq9)));
     let mut lines = vec![phq9.join(" ")];
     lines.extend(review.ces_d.map(|form| {
         let now = total(words, "CES-D", form.score().total, CesD::MAX, CesD::CUT_OFF);
-        let then = earlier(visits.and_then(|visits| Some(visits.earlier.ces_d?.total)));
+        let then = earlier(visits.and_then(|visits| visits.ces_d));
         then.map_or(now.clone(), |then| format!("{now} {then}"))
     }));
     Section { title: words.text("forms.title"), lines }

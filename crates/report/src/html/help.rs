@@ -3,6 +3,7 @@
 use tala_core::{
     Symptom,
     crisis::{AS_OF, Line},
+    findings::Mention,
     questionnaire::Item9,
     review::Quotes,
 };
@@ -35,7 +36,7 @@ impl Help {
         } else {
             let dates = dates(case, MOST_DAYS);
             found.push(words.plural("help.found", findings.mentions.len() as u32, &[("dates", &dates)]));
-            found.extend(dates.contains('*').then(|| words.text("help.unsure")));
+            found.extend(star_note(case));
             found.extend(visits.and_then(|visits| words.if_any("help.since", visits.mentions_since as u32)));
             found.push(words.text(if options.quotes == Quotes::All { "help.attached" } else { "help.withheld" }));
             found.push(words.text("help.caution"));
@@ -65,14 +66,31 @@ impl Help {
 /// The newest `most` days that have a mention, and then how many mentions are older or undated.
 pub fn dates(Case { findings, words, .. }: Case, most: usize) -> String {
     let (dated, undated) = findings.mentions.split_at(findings.mentions.partition_point(|one| one.date.is_some()));
-    let mut days = dated.chunk_by(|a, b| a.date == b.date);
-    let mut items = Vec::from_iter(days.by_ref().take(most).filter_map(|day| {
+    let days = Vec::from_iter(dated.chunk_by(|a, b| a.date == b.date).take(most));
+    let older = &dated[days.iter().map(|day| day.len()).sum()..];
+    let days = days.into_iter().filter_map(|day| {
         let times = if day.len() > 1 { format!(" ×{}", day.len()) } else { String::new() };
-        let unsure = if day.iter().all(|mention| mention.unsure) { "*" } else { "" };
-        Some(format!("{}{unsure}{times}", words.date(day[0].date?)).replace(' ', "\u{a0}"))
-    }));
-    items.extend(words.if_any("help.older", days.map(<[_]>::len).sum::<usize>() as u32));
-    let unsure = if undated.iter().all(|mention| mention.unsure) { "*" } else { "" };
-    items.extend(words.if_any("help.undated", undated.len() as u32).map(|item| item + unsure));
-    items.join("; ")
+        Some(format!("{}{times}{}", words.date(day[0].date?), stars(day)).replace(' ', "\u{a0}"))
+    });
+    let rest = [("help.older", older), ("help.undated", undated)];
+    let rest = rest.into_iter().filter_map(|(key, some)| Some(words.if_any(key, some.len() as u32)? + &stars(some)));
+    Vec::from_iter(days.chain(rest)).join("; ")
+}
+
+/// What the stars in [`dates`] mean, where there are any.
+pub fn star_note(Case { findings, words, .. }: Case) -> Option<String> {
+    words.if_any("help.unsure", unsure(&findings.mentions) as u32)
+}
+
+/// Every unsure mention is starred, so that the rest add up to the table's count.
+fn stars(mentions: &[Mention]) -> String {
+    match unsure(mentions) {
+        0 => String::new(),
+        all if all == mentions.len() => "*".into(),
+        some => format!(" ({some}*)"),
+    }
+}
+
+fn unsure(mentions: &[Mention]) -> usize {
+    mentions.iter().filter(|mention| mention.unsure).count()
 }

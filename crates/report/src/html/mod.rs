@@ -8,6 +8,7 @@ mod examples;
 mod forms;
 mod help;
 mod limits;
+mod notes;
 mod questions;
 mod quotes;
 mod record;
@@ -20,10 +21,12 @@ pub use examples::quoted;
 use tala_core::{
     Symptom,
     findings::Findings,
-    review::{Quotes, ReportOptions, Review, Visits},
+    review::{Quotes, ReportOptions, Review},
 };
 use tala_locale::Language;
 use words::{Words, clipped};
+
+use crate::visits::Visits;
 
 /// The whole text of the report's one `<style>`. A page that frames the report must allow it in its own policy.
 pub const STYLE: &str = include_str!("../../templates/report.css");
@@ -36,19 +39,19 @@ pub fn report(review: &Review, visits: Option<&Visits>, options: &ReportOptions)
     let findings = &review.findings();
     let examples = &if options.quotes == Quotes::None { Vec::new() } else { quoted(review, findings) };
     let case = Case { review, findings, examples, visits, options, words };
-    let client = clipped(&review.client, NAME_LENGTH);
     let page = Page {
         language: words.code(),
         file_stem: review.file_stem(),
         title: words.text("head.title"),
         caution: words.text("head.caution"),
         client_label: words.text("head.client"),
-        client,
+        client: clipped(&review.client, NAME_LENGTH),
         date: words.date(review.date),
         consent: record::consent(case),
         coverage: record::coverage(case),
         help: help::Help::new(case),
         topics: topics::Topics::new(case),
+        notes: notes::notes(case),
         quotes: quotes::first_page(case),
         forms: forms::scores(case),
         questions: questions::questions(case),
@@ -92,6 +95,7 @@ struct Page {
     coverage: Section,
     help: help::Help,
     topics: topics::Topics,
+    notes: Vec<String>,
     quotes: Option<quotes::QuoteList>,
     forms: Section,
     questions: Section,

@@ -5,7 +5,7 @@ use tala_core::{
     findings::{Change, RECENT_DAYS},
 };
 
-use super::{Case, Section, topics::main_stretches};
+use super::{Case, Section};
 
 const MOST: usize = 4;
 /// The share of posts between midnight and 6 from which it is worth a question.
@@ -13,19 +13,17 @@ const NIGHT_SHARE: f64 = 0.15;
 /// The same, for posts in a language that was not read.
 const FOREIGN_SHARE: f64 = 0.1;
 
-pub fn questions(case: Case) -> Section {
-    let Case { findings, words, .. } = case;
+pub fn questions(Case { findings, words, .. }: Case) -> Section {
     let mut lines = Vec::new();
     if let Some(recent) = findings.recent.found() {
-        let changes = recent.last_days.changes.found();
-        if changes.is_some_and(|changes| changes.iter().any(|(_, &change)| change == Change::Higher)) {
+        if !recent.last_days.changed(Change::Higher).is_empty() {
             lines.push(words.text("ask.recent"));
         }
         if recent.age_days >= RECENT_DAYS {
             lines.push(words.fill("ask.since", &[("month", &words.month_of_year(recent.newest))]));
         }
     }
-    let mut months = Vec::from_iter(main_stretches(case).iter().map(|stretch| words.month_of_year(stretch.first)));
+    let mut months = Vec::from_iter(findings.main_stretches().iter().map(|stretch| words.month_of_year(stretch.first)));
     months.dedup();
     months.truncate(2);
     if !months.is_empty() {

@@ -1,9 +1,11 @@
-//! The table of topics: the last 14 days beside the time before, with weekly trends, and what stands out in them.
+//! The table of topics: the last 14 days beside the time before, with weekly trends.
 
 use std::cmp::Reverse;
 
 use chrono::Days;
-use tala_core::findings::{Change, Comparison, Finding, RECENT_DAYS, Recent, Share, Stretch, Topic};
+use tala_core::findings::{
+    Change, Comparison, Finding, MIN_FLAGGED_DAYS, RECENT_DAYS, Recent, Recurrence, Share, Topic,
+};
 
 use super::{
     Case, Words,
@@ -12,7 +14,6 @@ use super::{
 
 /// The weeks on the first page.
 pub const WEEKS: i64 = 52;
-const MOST_STRETCHES: usize = 2;
 
 pub struct Topics {
     pub title: String,
@@ -25,7 +26,6 @@ pub struct Topics {
     /// Empty where no post was counted.
     pub rows: Vec<Row>,
     pub legend: Vec<String>,
-    pub notes: Vec<String>,
 }
 
 pub struct Row {
@@ -61,14 +61,12 @@ impl Topics {
                 [cell(words, after.share(topic), change), cell(words, before.share(topic), None)]
             });
             let total = whole.then(|| {
-                let share = all.share(topic);
-                if findings.coverage.undated == 0 {
-                    return cell(words, share, None);
+                let mut share = all.share(topic);
+                // The days would be those of only some of the posts.
+                if findings.coverage.undated > 0 {
+                    share.flagged.days = 0;
                 }
-                Cell {
-                    detail: share.rate().filter(|&rate| rate > 0.0).map(|rate| words.percent(rate)).unwrap_or_default(),
-                    ..cell(words, share, None)
-                }
+                cell(words, share, None)
             });
             Row {
                 name: words.topic(topic),
@@ -81,10 +79,11 @@ impl Topics {
         let mut lead = vec![if counted { recurring(case) } else { words.text("topics.empty") }];
         lead.extend(findings.recent.found().map(|recent| newest(words, recent)));
         let mut legend = Vec::from_iter(axis.as_ref().map(|axis| axis.legend(words)));
-        legend.extend(comparison.map(|comparison| match comparison.changes {
-            Finding::Found(_) => words.text("topics.change_key"),
-            Finding::NotEnough(few) => words.not_enough("few.compare", few),
-        }));
+        match comparison.map(|comparison| &comparison.changes) {
+            Some(Finding::Found(_)) => legend.push(words.text("topics.change_key")),
+            Some(Finding::NotEnough(few)) => lead.push(words.not_enough("few.compare", *few)),
+            None => {}
+        }
         Self {
             title: words.text("topics.title"),
             lead,
@@ -93,7 +92,6 @@ impl Topics {
             trend_head: axis.as_ref().map(|axis| (words.text("trend.title"), axis.ends(words))),
             rows: if counted { Topic::all().map(row).into() } else { Vec::new() },
             legend,
-            notes: notes(case, axis.is_some()),
         }
     }
 }
@@ -120,11 +118,8 @@ fn cell(words: Words, share: Share, change: Option<Change>) -> Cell {
         Some(Change::Lower) => Some(words.text("topics.lower")),
         Some(Change::Unclear) | None => None,
     };
-    let Some(rate) = share.rate() else {
-        return Cell { posts: words.text("say.no_posts"), detail: String::new(), change };
-    };
-    let days = words.if_any("say.on_days", share.flagged.days);
-    let detail = days.map(|days| format!("{}, {days}", words.percent(rate))).unwrap_or_default();
+    let rate = share.firm_rate().filter(|&rate| rate > 0.0).map(|rate| words.percent(rate));
+    let detail = Vec::from_iter(rate.into_iter().chain(words.if_any("say.on_days", share.flagged.days))).join(", ");
     Cell { posts: words.of(share), detail, change }
 }
 
@@ -144,24 +139,14 @@ fn finer(Case { findings, words, .. }: Case, topic: Topic) -> String {
 }
 
 fn recurring(Case { findings, words, .. }: Case) -> String {
-    let topics = match &findings.totals.recurring {
-        Finding::Found(topics) => topics,
-        Finding::NotEnough(few) => return words.not_enough("few.say", *few),
-    };
-    match topics[..] {
-        [] => words.text("topics.none_recur"),
-        [Topic::Any] => words.text("topics.any_recur"),
-        _ => words.fill("topics.recur", &[("topics", &names(words, topics.iter().copied()))]),
+    match findings.totals.recurrence() {
+        Recurrence::TooFewPosts(few) => words.not_enough("few.recur", few),
+        Recurrence::NoFlags => words.text("topics.no_flags"),
+        Recurrence::FewFlags => words.text("topics.few_flags"),
+        Recurrence::FewDays => words.plural("topics.few_days", MIN_FLAGGED_DAYS, &[]),
+        Recurrence::Scattered => words.text("topics.any_recur"),
+        Recurrence::Groups(groups) => words.fill("topics.recur", &[("topics", &words.topics(&groups))]),
     }
-}
-
-/// "Any symptom" is named only where no group is. The names have commas of their own.
-fn names(words: Words, topics: impl Iterator<Item = Topic>) -> String {
-    let mut topics = Vec::from_iter(topics);
-    if topics.len() > 1 {
-        topics.retain(|&topic| topic != Topic::Any);
-    }
-    Vec::from_iter(topics.into_iter().map(|topic| words.topic(topic).to_lowercase())).join("; ")
 }
 
 fn newest(words: Words, recent: &Recent) -> String {
@@ -171,60 +156,4 @@ fn newest(words: Words, recent: &Recent) -> String {
     }
     let posts = words.posts(recent.last_days.after.counted);
     format!("{age} {}", words.fill("topics.stale", &[("posts", &posts)]))
-}
-
-/// Newest first. One of any symptom is left out where a group's covers the same days.
-pub fn main_stretches(case: Case) -> Vec<Stretch> {
-    let all = case.findings.stretches.found().map_or(&[][..], Vec::as_slice);
-    let explained = |any: &Stretch| {
-        all.iter().any(|other| other.topic != Topic::Any && other.first <= any.last && any.first <= other.last)
-    };
-    let mut main = Vec::from_iter(all.iter().copied().filter(|one| one.topic != Topic::Any || !explained(one)));
-    main.sort_by_key(|stretch| Reverse(stretch.last));
-    main
-}
-
-fn notes(case: Case, dated: bool) -> Vec<String> {
-    let Case { review, findings, visits, words, .. } = case;
-    let stretches = main_stretches(case);
-    let mut notes = Vec::from_iter(stretches.iter().take(MOST_STRETCHES).map(|stretch| {
-        words.fill(
-            "stretch.found",
-            &[
-                ("topic", &words.topic(stretch.topic)),
-                ("span", &words.span(stretch.first, stretch.last)),
-                ("share", &words.share(stretch.during)),
-                ("usual", &words.percent(stretch.usual.rate().unwrap_or(0.0))),
-            ],
-        )
-    }));
-    let mut rest = Vec::from_iter(match &findings.stretches {
-        Finding::Found(found) if found.is_empty() => Some(words.text("stretch.none")),
-        Finding::Found(_) => words.if_any("stretch.more", stretches.len().saturating_sub(MOST_STRETCHES) as u32),
-        Finding::NotEnough(few) => dated.then(|| words.not_enough("few.changes", *few)),
-    });
-    rest.extend(words.if_any("topics.condition", findings.totals.condition.count.posts));
-    let corrected = review.posts.iter().filter(|post| post.corrections != Default::default());
-    rest.extend(words.if_any("topics.corrected", corrected.count() as u32));
-    notes.extend((!rest.is_empty()).then(|| rest.join(" ")));
-
-    notes.extend(visits.map(|visits| {
-        let Comparison { before, after, changes, .. } = &visits.since;
-        let [after, before] = [after, before].map(|tally| words.share(tally.share(Topic::Any)));
-        let date = words.date(visits.earlier.date);
-        let mut parts = vec![words.fill("visit.since", &[("date", &date), ("after", &after), ("before", &before)])];
-        match changes.found() {
-            None => parts.push(words.text("visit.too_few")),
-            Some(changes) => {
-                for (key, wanted) in [("visit.higher", Change::Higher), ("visit.lower", Change::Lower)] {
-                    let topics = names(words, Topic::all().into_iter().filter(|&topic| changes[topic] == wanted));
-                    parts.extend((!topics.is_empty()).then(|| words.fill(key, &[("topics", &topics)])));
-                }
-                parts.extend((parts.len() == 1).then(|| words.text("visit.unclear")));
-            }
-        }
-        parts.extend((!visits.same_version).then(|| words.text("visit.version")));
-        parts.join(" ")
-    }));
-    notes
 }

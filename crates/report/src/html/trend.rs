@@ -9,7 +9,7 @@ use tala_core::findings::{Findings, Topic, Week, week_of};
 use super::Words;
 
 /// A week with fewer posts is drawn pale, and sets the scale only where most weeks are such: one post of one is 100%.
-pub const FIRM_POSTS: u32 = 5;
+const FIRM_POSTS: u32 = 5;
 /// Fewer weeks would draw as slabs.
 const LEAST_WEEKS: i64 = 13;
 /// The bars stand on this line of the picture, which is 24 high.
@@ -24,7 +24,7 @@ pub struct Axis<'a> {
     end: NaiveDate,
     width: i64,
     /// The share that the tallest bar stands for.
-    pub top: f64,
+    top: f64,
 }
 
 /// One unit across is a week.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use chrono::{Datelike, NaiveDate};
-use tala_core::findings::{Count, NotEnough, Sample, Share};
+use tala_core::findings::{Count, NotEnough, Sample, Share, Topic};
 use tala_locale::{Arguments, Catalog, Language};
 
 static TEXT: Catalog = Catalog::new(
@@ -64,12 +64,23 @@ impl Words {
 
     /// "12 of 70 posts"
     pub fn of(self, share: Share) -> String {
-        self.plural("say.of", share.counted.posts, &[("flagged", &self.count(share.flagged.posts))])
+        match share.counted.posts {
+            0 => self.text("say.no_posts"),
+            counted => self.plural("say.of", counted, &[("flagged", &self.count(share.flagged.posts))]),
+        }
     }
 
-    /// "12 of 70 posts (17%)"
+    /// "12 of 70 posts (17%)", with no percentage of only a few posts.
     pub fn share(self, share: Share) -> String {
-        share.rate().map_or(self.text("say.no_posts"), |rate| format!("{} ({})", self.of(share), self.percent(rate)))
+        match share.firm_rate() {
+            Some(rate) => format!("{} ({})", self.of(share), self.percent(rate)),
+            None => self.of(share),
+        }
+    }
+
+    /// Within a sentence. The names have commas of their own.
+    pub fn topics(self, topics: &[Topic]) -> String {
+        Vec::from_iter(topics.iter().map(|&topic| self.topic(topic).to_lowercase())).join("; ")
     }
 
     /// `about` says what cannot be said.

@@ -192,3 +192,39 @@ fn the_first_page_quotes_the_same_words_twice_only_for_want_of_others() {
     let times = |posts| plain(&review(posts)).matches("both at once").count();
     assert_eq!([times([&others[..], std::slice::from_ref(&both)].concat()), times(vec![both])], [1, 2]);
 }
+
+#[test]
+fn says_why_nothing_comes_up_repeatedly() {
+    let report = |flags: u64, days: u64| {
+        let one = |index| post("a day", days_ago(index % days), if index < flags { &[Sleep] } else { &[] });
+        plain(&review((0..100).map(one).collect()))
+    };
+    assert!(report(0, 100).contains("No counted post is flagged."));
+    assert!(report(2, 100).contains("but even one post can matter"));
+    let one_day = report(30, 1);
+    assert!(one_day.contains("The flags fall on too few days") && !one_day.contains("mistakes"));
+}
+
+#[test]
+fn a_few_posts_get_no_percentage() {
+    let posts = (20..60).map(|ago| post("a day", days_ago(ago), if ago < 24 { &[Sleep] } else { &[] }));
+    let report = plain(&review(posts.chain([post("a night", days_ago(1), &[Sleep])]).collect()));
+    assert!(report.contains("1 of 1 post") && report.contains("10%, on 4 days") && !report.contains("100%, on"));
+    assert!(report.contains("from yesterday. Not enough to compare"));
+}
+
+#[test]
+fn every_unsure_mention_is_starred() {
+    let mention = |ago, is_sure: bool| {
+        let mut one = post("x", days_ago(ago), if is_sure { &[Suicidal] } else { &[] });
+        one.classification.unsure.extend((!is_sure).then(|| Evidence { symptom: Suicidal, passage: "x".into() }));
+        one
+    };
+    let unsure = [1, 2, 2, 9].map(|ago| mention(ago, false));
+    let report =
+        plain(&review([1, 3, 4, 5, 6, 7, 8, 9].map(|ago| mention(ago, true)).into_iter().chain(unsure).collect()));
+    for expected in ["Jun 14, 2026 ×2 (1*); Jun 13, 2026 ×2*; Jun 12, 2026;", "2 older (1*)", "not counted below: 4."]
+    {
+        assert!(report.contains(expected), "{expected}");
+    }
+}
