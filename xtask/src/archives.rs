@@ -14,10 +14,7 @@ use flate2::{Compression, write::GzEncoder};
 use xshell::cmd;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::{
-    checks,
-    tools::{self, Tools},
-};
+use crate::{checks, files, tools::Tools};
 
 /// What goes with the binary. The model's pages give the terms of the weights that it carries.
 const PAPERS: [(&str, &str); 5] = [
@@ -30,7 +27,7 @@ const PAPERS: [(&str, &str); 5] = [
 
 /// Zips a site that has just been built, and puts the zip in its folder.
 pub fn site(folder: &Path) -> Result<()> {
-    let files = tools::files_in(folder)?;
+    let files = files::under(folder)?;
     let mut zip = ZipWriter::new(File::create(folder.join("tala-site.zip"))?);
     // With the default date of 1980, hosts and browsers would take each new `index.html` for the old one.
     let options = SimpleFileOptions::default().last_modified_time(now()?);

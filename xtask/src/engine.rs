@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use xshell::cmd;
 
 use crate::{
+    files,
     site::Finish,
     tools::{Tools, WASM},
 };
@@ -81,20 +82,17 @@ impl Module {
         .run()?;
         let built = tools.target.join(WASM).join("web").join(binary).with_extension("wasm");
 
-        // Binding and optimizing are slow, so their output is kept until their input changes.
         let kept = tools.target.join("modules").join(format!("{binary}-{name}-{finish:?}"));
-        let (stamp, input) = (kept.join("input"), format!("{:x}", Sha256::digest(sh.read_binary_file(&built)?)));
         let (wasm, script) = (kept.join(format!("{name}_bg.wasm")), kept.join(format!("{name}.js")));
         let in_worker = *binary != "client";
-        if sh.read_file(&stamp).ok().as_ref() != Some(&input) {
+        files::make_once(sh, &kept, &sh.read_binary_file(&built)?, || {
             // Classic workers also start from a file:// page, where module workers do not.
             let kind = if in_worker { "no-modules" } else { "web" };
             cmd!(sh, "wasm-bindgen {built} --target {kind} --no-typescript --out-name {name} --out-dir {kept}")
                 .quiet()
                 .run()?;
-            finish.optimize(tools, &wasm, &[])?;
-            sh.write_file(stamp, input)?;
-        }
+            finish.optimize(tools, &wasm, &[])
+        })?;
         sh.copy_file(wasm, folder.join(format!("{name}.wasm")))?;
         let glue = sh.read_file(script)?.replace(&format!("{name}_bg.wasm"), &format!("{name}.wasm"));
         let tail = if in_worker { sh.read_file("crates/worker/worker.js")? } else { String::new() };

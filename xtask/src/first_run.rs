@@ -9,8 +9,9 @@ use std::{
 use anyhow::Result;
 
 use crate::{
+    files,
     site::{self, Finish},
-    tools::{self, Tools},
+    tools::Tools,
 };
 
 /// Returns a site's folder as soon as the page works. A site that lacks the WebGPU module gains it later.
@@ -30,7 +31,7 @@ pub fn site_to_serve(tools: Tools) -> Result<PathBuf> {
 
 /// Each file changes at once, `index.html` last. The old engine stays, for the tabs that are open.
 fn update(served: &Path, whole: &Path) -> Result<()> {
-    let mut files = tools::files_in(whole)?;
+    let mut files = files::under(whole)?;
     files.sort_by_key(|file| file.ends_with("index.html"));
     let incoming = served.join("incoming");
     for file in files {
@@ -53,7 +54,7 @@ mod tests {
         }
         super::update(served.path(), whole.path())?;
         let expected = ["engine-1/cpu.js", "engine-2/cpu.js", "index.html"].map(std::path::Path::new);
-        assert_eq!(crate::tools::files_in(served.path())?, expected);
+        assert_eq!(crate::files::under(served.path())?, expected);
         assert_eq!(sh.read_file(served.path().join("index.html"))?, "engine-2");
         Ok(())
     }

@@ -4,6 +4,7 @@ mod archives;
 mod bench;
 mod checks;
 mod engine;
+mod files;
 mod first_run;
 mod serve;
 mod site;
@@ -11,7 +12,9 @@ mod tools;
 
 use std::{path::Path, process::ExitCode};
 
+use anyhow::Context;
 use clap::Parser;
+use serve::Server;
 use site::Finish;
 use tools::Tools;
 
@@ -57,7 +60,14 @@ fn run(task: Task) -> anyhow::Result<()> {
     let tools = Tools::set_up(Path::new(&manifest).parent().expect("xtask is in the workspace"))?;
     let wrote = |path: &Path| println!("Wrote {}", path.display());
     match task {
-        Task::Serve { port } => serve::serve(&first_run::site_to_serve(tools)?, port),
+        Task::Serve { port } => {
+            // A port that is taken is named now, and not after the build.
+            let server = Server::listen(port).context("choose another port with --port")?;
+            let site = first_run::site_to_serve(tools)?;
+            println!("Tala is at {}", server.url());
+            server.serve(&site);
+            Ok(())
+        }
         Task::Test { part, arguments } => checks::run(&tools, part, &arguments),
         Task::Dist { cli: true } => archives::command_line(&tools).map(|archive| wrote(&archive)),
         Task::Dist { cli: false } => {

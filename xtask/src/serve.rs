@@ -8,39 +8,39 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use tiny_http::{Header, Request, Response, Server};
+use tiny_http::{Header, Request, Response};
 
-/// Until it is stopped.
-pub fn serve(folder: &Path, port: u16) -> Result<()> {
-    let (server, url) = listen(port)?;
-    println!("Tala is at {url}");
-    answer_all(&server, folder);
-    Ok(())
+pub struct Server(tiny_http::Server);
+
+impl Server {
+    pub fn listen(port: u16) -> Result<Self> {
+        let listener = TcpListener::bind(("127.0.0.1", port)).with_context(|| format!("cannot listen on {port}"))?;
+        // Connections inherit this. Without it, the end of each file waits 40 ms for an acknowledgement.
+        socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
+        tiny_http::Server::from_listener(listener, None).map(Self).map_err(|cause| anyhow!(cause))
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}/", self.0.server_addr())
+    }
+
+    /// Until it is stopped.
+    pub fn serve(&self, folder: &Path) {
+        thread::scope(|scope| {
+            for request in self.0.incoming_requests() {
+                // An error here is a browser that has gone away.
+                scope.spawn(|| answer(request, folder).ok());
+            }
+        });
+    }
 }
 
 /// On a free port, until xtask ends. Returns its URL.
 pub fn in_background(folder: &Path) -> Result<String> {
-    let ((server, url), folder) = (listen(0)?, folder.to_owned());
-    thread::spawn(move || answer_all(&server, &folder));
+    let (server, folder) = (Server::listen(0)?, folder.to_owned());
+    let url = server.url();
+    thread::spawn(move || server.serve(&folder));
     Ok(url)
-}
-
-fn listen(port: u16) -> Result<(Server, String)> {
-    let listener = TcpListener::bind(("127.0.0.1", port)).with_context(|| format!("cannot listen on port {port}"))?;
-    // Connections inherit this. Without it, the end of each file waits 40 ms for an acknowledgement.
-    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
-    let server = Server::from_listener(listener, None).map_err(|cause| anyhow!(cause))?;
-    let url = format!("http://{}/", server.server_addr());
-    Ok((server, url))
-}
-
-fn answer_all(server: &Server, folder: &Path) {
-    thread::scope(|scope| {
-        for request in server.incoming_requests() {
-            // An error here is a browser that has gone away.
-            scope.spawn(|| answer(request, folder).ok());
-        }
-    });
 }
 
 fn answer(request: Request, folder: &Path) -> std::io::Result<()> {

@@ -24,7 +24,6 @@ pub enum Finish {
 impl Finish {
     pub fn optimize(self, tools: &Tools, wasm: &Path, more: &[&str]) -> Result<()> {
         if self == Self::Dist {
-            tools.wasm_opt()?;
             cmd!(tools.sh, "wasm-opt -O2 {more...} {wasm} -o {wasm}").quiet().run()?;
         }
         Ok(())
@@ -48,6 +47,9 @@ struct Site<'a> {
 /// Returns the site's folder.
 pub fn build(tools: &Tools, finish: Finish) -> Result<PathBuf> {
     let sh = &tools.sh;
+    if finish == Finish::Dist {
+        tools.wasm_opt()?;
+    }
     tools.wasm_builders()?;
     let folder = match finish {
         Finish::Quick => tools.target.join("site"),

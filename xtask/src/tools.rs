@@ -7,7 +7,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
@@ -91,6 +90,9 @@ impl Tools {
 
     pub fn wasm_opt(&self) -> Result<()> {
         if !self.optional("wasm-opt", "binaryen")? {
+            // Windows keeps its compilers off the `PATH`.
+            let can_build = cfg!(windows) || self.has("c++") || self.sh.var_os("CXX").is_some();
+            ensure!(can_build, "this needs wasm-opt: install binaryen, or a C++ compiler to build it with");
             self.cargo_install("wasm-opt", "0.116.1", "wasm-opt")?;
         }
         Ok(())
@@ -98,9 +100,8 @@ impl Tools {
 
     /// Takes a missing program from conda-forge's `package`. False if there is no conda client to do so.
     pub fn optional(&self, program: &str, package: &str) -> Result<bool> {
-        let folder = self.cache.join(package);
-        if !self.has(program) && (folder.join("bin").exists() || self.conda(&folder, &[package.into()])?) {
-            self.use_programs_in(&folder)?;
+        if !self.has(program) {
+            self.use_conda_package(package)?;
         }
         Ok(self.has(program))
     }
@@ -117,13 +118,17 @@ impl Tools {
 
     /// With a Node.js that is new enough.
     pub fn npm(&self) -> Result<PathBuf> {
-        if !self.has("npm") {
-            self.debian(&["nodejs", "npm"])?;
+        let find = || {
+            let version = cmd!(self.sh, "node --version").quiet().read().ok()?;
+            let major: u32 = version.trim_start_matches('v').split('.').next()?.parse().ok()?;
+            self.find("npm").filter(|_| major >= OLDEST_NODE)
+        };
+        // Not from apt, because Debian 12's is too old.
+        if find().is_none() {
+            self.use_conda_package(&format!("nodejs={OLDEST_NODE}"))?;
         }
-        let version = cmd!(self.sh, "node --version").quiet().read().unwrap_or_default();
-        let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());
-        let npm = self.find("npm").filter(|_| major >= Some(OLDEST_NODE));
-        npm.with_context(|| format!("this needs Node.js {OLDEST_NODE} or later, with npm"))
+        find()
+            .with_context(|| format!("this needs Node.js {OLDEST_NODE} or later, with npm: install it, or micromamba"))
     }
 
     /// The packages of `folder`'s `package-lock.json`.
@@ -165,7 +170,7 @@ impl Tools {
         }
         let find = || names.iter().find_map(|name| self.find(name));
         if find().is_none() {
-            self.debian(&[package])?;
+            self.debian(package)?;
         }
         let advice = || format!("this needs a browser: install {package}, or set {variable} to its path");
         self.sh.set_var(variable, find().with_context(advice)?);
@@ -211,22 +216,28 @@ impl Tools {
         Ok(true)
     }
 
-    /// Does nothing unless run as root with apt, so it never asks for a password.
-    fn debian(&self, packages: &[&str]) -> Result<()> {
-        let sh = &self.sh;
-        if self.has("apt-get") && cmd!(sh, "id -u").quiet().read().is_ok_and(|user| user == "0") {
-            cmd!(sh, "apt-get update -qq").run()?;
-            cmd!(sh, "apt-get install -y -qq {packages...}").env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    /// Does nothing if there is no conda client.
+    fn use_conda_package(&self, package: &str) -> Result<()> {
+        let folder = self.cache.join(package);
+        if folder.join("bin").exists() || self.conda(&folder, &[package.into()])? {
+            self.use_programs_in(&folder)?;
         }
         Ok(())
     }
-}
 
-/// The paths from `folder` of every file under it, in order.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries: Vec<_> = WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
-    let files = entries.iter().filter(|entry| entry.file_type().is_file());
-    files.map(|file| Ok(file.path().strip_prefix(folder)?.to_owned())).collect()
+    /// Does nothing unless run as root with apt, so it never asks for a password. It is no error if apt fails, as on
+    /// Ubuntu, which has no such Firefox: the caller knows what to advise.
+    fn debian(&self, package: &str) -> Result<()> {
+        let sh = &self.sh;
+        if self.has("apt-get") && cmd!(sh, "id -u").quiet().read().is_ok_and(|user| user == "0") {
+            cmd!(sh, "apt-get update -qq").ignore_status().run()?;
+            cmd!(sh, "apt-get install -y -qq {package}")
+                .env("DEBIAN_FRONTEND", "noninteractive")
+                .ignore_status()
+                .run()?;
+        }
+        Ok(())
+    }
 }
 
 #[allow(unsafe_code, reason = "xshell cannot drop a variable for all of its commands")]

@@ -8,6 +8,7 @@ use flate2::{Compression, write::GzEncoder};
 use regex_lite::Regex;
 
 use super::{Finish, Site, fill, policy};
+use crate::files;
 
 /// `page` is `index.html` as Trunk wrote it.
 pub fn write(site: &Site, page: &str, finish: Finish) -> Result<()> {
@@ -59,18 +60,17 @@ fn element(name: &str, attributes: &str, text: &str) -> Result<String> {
     Ok(format!("<{name}{attributes}>{text}</{name}>\n"))
 }
 
-/// A file of the site as gzip in Base64. Packing is slow, so its output is kept until its input changes.
+/// A file of the site as gzip in Base64.
 fn packed(site: &Site, path: &str, name: &str, finish: Finish) -> Result<String> {
     let sh = &site.tools.sh;
     let bytes = sh.read_binary_file(site.folder.join(path))?;
     let kept = site.tools.target.join("packed").join(format!("{name}-{finish:?}"));
-    let (input, output) = (kept.join("input"), kept.join("output"));
-    if sh.read_binary_file(&input).ok().as_ref() != Some(&bytes) {
+    let output = kept.join("output");
+    files::make_once(sh, &kept, &bytes, || {
         let level = if finish == Finish::Dist { Compression::default() } else { Compression::fast() };
         let mut gzip = GzEncoder::new(Vec::new(), level);
         gzip.write_all(&bytes)?;
-        sh.write_file(&output, BASE64_STANDARD.encode(gzip.finish()?))?;
-        sh.write_file(input, bytes)?;
-    }
+        Ok(sh.write_file(&output, BASE64_STANDARD.encode(gzip.finish()?))?)
+    })?;
     Ok(sh.read_file(output)?)
 }
