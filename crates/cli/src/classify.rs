@@ -1,13 +1,11 @@
 //! `tala classify`
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, Read, Write},
+    io::{self, BufWriter, Write},
     path::PathBuf,
 };
 
-use anyhow::Context;
-use tala_import::table;
+use tala_train::table;
 
 use crate::model;
 
@@ -24,12 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (name, input): (_, Box<dyn Read>) = match args.file.to_string_lossy() {
-        name if name == "-" => ("standard input".into(), Box::new(io::stdin())),
-        name => (name.clone(), Box::new(File::open(&args.file).with_context(|| name.into_owned())?)),
-    };
     let mut texts = Vec::new();
-    table::for_each(&name, input, &["text"], |row| texts.push(row.text("text").into_owned()))?;
+    table::for_each(&args.file, &["text"], |row| texts.push(row.text("text").into_owned()))?;
 
     let runner = args.model.load()?;
     let mut out = BufWriter::new(io::stdout().lock());

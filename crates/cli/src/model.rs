@@ -5,7 +5,7 @@ use std::{fs, io, path::PathBuf};
 use anyhow::Context;
 use tala_core::pattern;
 use tala_model::{Model, ModelFiles};
-use tala_train::runner::{Runner, read_first_look, read_model};
+use tala_train::runner::{Runner, SecondFile, read_first_look};
 
 const SHIPPED: ModelFiles<&[u8]> = [
     include_bytes!("../../../models/manifest.json"),
@@ -26,14 +26,8 @@ pub struct Choice {
 
 impl Choice {
     pub fn load(&self) -> anyhow::Result<Runner> {
-        Ok(Runner::new(self.model()?)?)
-    }
-
-    pub fn model(&self) -> anyhow::Result<Model> {
-        Ok(match &self.model {
-            Some(folder) => read_model(folder)?,
-            None => Model::from_files(SHIPPED)?.with_second_weights(SHIPPED_SECOND_LOOK)?,
-        })
+        let second = self.model.clone().map_or(SecondFile::Carried(SHIPPED_SECOND_LOOK), SecondFile::InFolder);
+        Ok(Runner::new(self.first_look()?)?.with_second_look(second))
     }
 
     /// Without the second look's weights, which the pattern does not use.

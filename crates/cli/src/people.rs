@@ -30,10 +30,11 @@ struct Line<'a> {
 }
 
 pub fn run(file: &Path, choice: &model::Choice) -> Result<()> {
-    let people = match file == "-" {
-        true => people::read("standard input".as_ref(), io::stdin())?,
-        false => people::read_file(file)?,
-    };
+    let people = people::read(file)?;
+    let mut posts = people.iter().flat_map(|person| &person.posts).peekable();
+    if posts.peek().is_some() && posts.all(|post| post.text.is_empty() || post.time.date().is_none()) {
+        eprintln!("tala: nobody gets a score, because no post has both a `text` and a `time`");
+    }
     let encoder = Encoder::new(choice.first_look()?)?;
     let model = choice.pattern()?.ok_or(Withheld::NoWeights).and_then(|bytes| encoder.pattern_model(&bytes));
     if let Err(reason) = &model {

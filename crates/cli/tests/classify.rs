@@ -114,6 +114,34 @@ fn a_result_does_not_depend_on_its_neighbours() {
     assert_eq!(classify(&[text])[0], classify(&["a first post, which is somewhat longer", text, "hi"])[1]);
 }
 
+/// With more threads than two, one that waits inside a matrix product takes up other posts there.
+#[test]
+fn many_threads_give_the_results_of_one() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, fs::read(format!("{ROOT}/data/behaviour.jsonl")).unwrap().repeat(3)).unwrap();
+    let with = |threads| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tala"));
+        let output = command.arg("classify").arg(file.path()).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    };
+    assert!(with("16") == with("1"));
+}
+
+#[test]
+fn the_second_look_is_read_only_when_a_post_needs_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in tala_core::messages::MODEL_FILES {
+        fs::copy(format!("{ROOT}/models/{name}"), folder.path().join(name)).unwrap();
+    }
+    let (model, plain) = (folder.path().to_str().unwrap(), "The ferry was on time and lunch was great");
+    let output = run(&["-", "--model", model], &json!({ "text": plain }).to_string());
+    assert_eq!(lines(str::from_utf8(&output.stdout).unwrap()), classify(&[plain]));
+
+    let output = run(&[&format!("{ROOT}/data/behaviour.jsonl"), "--model", model], "");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("second-look.safetensors"));
+}
+
 #[test]
 fn a_bad_line_or_a_damaged_model_is_named() {
     let output = run(&["-"], "{\"text\": \"fine\"}\n{\"body\": \"oops\"}\n");

@@ -13,7 +13,7 @@ use tala_core::{
 };
 use tala_model::{Manifest, Matrix, timeline::excerpts};
 use tala_train::{
-    runner::{read_model, write_model},
+    runner::{read_first_look, write_model},
     timeline::Encoder,
 };
 
@@ -22,8 +22,10 @@ const PLAIN: [&str; 5] =
     ["the bus was late", "we had noodles for lunch", "great game tonight", "new shoes today", "it rained all day"];
 const LOW: [&str; 3] = ["I cried all night again", "I feel so alone and empty", "I hate myself so much"];
 
+/// With more threads than two, one that waits takes up the others' work.
 fn tala(folder: &Path, arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_tala")).current_dir(folder).args(arguments.split(' ')).output().unwrap()
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tala"));
+    command.current_dir(folder).args(arguments.split(' ')).env("RAYON_NUM_THREADS", "8").output().unwrap()
 }
 
 /// Every third person is a positive, two of whose six posts are low.
@@ -49,10 +51,10 @@ fn screen(folder: &Path, people: impl IntoIterator<Item = Value>) -> Vec<Value> 
     String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// With the shipped symptom model in `models`, and no pattern.
+/// With the shipped model's first look in `models`, and no pattern.
 fn folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    write_model(&read_model(SHIPPED.as_ref()).unwrap(), &folder.path().join("models")).unwrap();
+    write_model(&read_first_look(SHIPPED.as_ref()).unwrap(), &folder.path().join("models")).unwrap();
     folder
 }
 
@@ -82,17 +84,21 @@ fn reads_only_what_it_was_measured_on(folder: &Path) {
         json!({"text": LOW[2], "time": null}),
     ]);
     let later = person(61).to_string().replace("2021", "2026").parse().unwrap();
+    let mut in_unix_time = person(61);
+    for (post, at) in in_unix_time["posts"].as_array_mut().unwrap().iter_mut().zip(0i64..) {
+        post["time"] = json!(1_614_600_000_000 + at * 2 * 86_400_000);
+    }
     let mut short = person(60);
     short["posts"].as_array_mut().unwrap().truncate(4);
-    let lines = screen(folder, [person(60), person(61), cluttered, later, short]);
+    let lines = screen(folder, [person(60), person(61), cluttered, later, short, in_unix_time]);
     assert!(lines[0]["band"] == "more_alike" && lines[1]["band"] != "more_alike", "{lines:?}");
     assert!(lines[0]["pattern_score"].as_f64() > lines[1]["pattern_score"].as_f64());
-    assert_eq!([&lines[2], &lines[3]], [&lines[1]; 2]);
+    assert_eq!([&lines[2], &lines[3], &lines[5]], [&lines[1]; 3]);
     assert_eq!(lines[4], json!({"id": "p60", "pattern_score": null, "reason": "too_few_posts"}));
 }
 
 fn names_the_posts_that_weighed_most(folder: &Path) {
-    let encoder = Encoder::new(read_model(&folder.join("models")).unwrap()).unwrap();
+    let encoder = Encoder::new(read_first_look(&folder.join("models")).unwrap()).unwrap();
     let bytes = fs::read(folder.join("models/pattern.safetensors")).unwrap();
     let texts = [LOW[0], "off my meds", PLAIN[0], PLAIN[1], LOW[1], PLAIN[2], LOW[2]];
     let post = |(text, day): (&str, _)| Post { text: text.into(), time: Time::Date(day) };
@@ -111,7 +117,7 @@ fn names_the_posts_that_weighed_most(folder: &Path) {
 }
 
 fn refuses_other_weights(folder: &Path) {
-    let mut other = read_model(&folder.join("models")).unwrap();
+    let mut other = read_first_look(&folder.join("models")).unwrap();
     let columns = other.weights["head.bias"].columns;
     other.weights.0.insert("head.bias".into(), Matrix::float(columns, vec![0.0; columns]));
     write_model(&other, &folder.join("models")).unwrap();
@@ -121,7 +127,7 @@ fn refuses_other_weights(folder: &Path) {
 #[test]
 fn the_shipped_pattern_if_any_fits_the_shipped_symptom_weights() {
     let Ok(bytes) = fs::read(Path::new(SHIPPED).join("pattern.safetensors")) else { return };
-    let pattern = Encoder::new(read_model(SHIPPED.as_ref()).unwrap()).unwrap().pattern_model(&bytes).unwrap();
+    let pattern = Encoder::new(read_first_look(SHIPPED.as_ref()).unwrap()).unwrap().pattern_model(&bytes).unwrap();
     let weights = fs::read(Path::new(SHIPPED).join("symptoms.safetensors")).unwrap();
     assert_eq!(pattern.symptom_weights, Manifest::hash(&weights));
 }
@@ -136,7 +142,7 @@ fn without_weights_everyone_gets_the_reason() {
 fn bad_people_get_a_message_that_names_the_cause() {
     let folder = folder();
     for (command, last, message) in [
-        ("screen --people", json!({"id": 1, "posts": [{"text": "hi", "time": "soon"}]}), "line 4: the time \"soon\""),
+        ("screen --people", json!({"id": 1, "posts": [{"text": "hi", "time": "soon"}]}), "line 4: \"soon\" is not a"),
         ("screen --people", json!({"id": 1, "posts": "hi"}), "line 4: in `posts`"),
         ("screen --json --people", person(3), "cannot be used with"),
         ("train pattern", json!({"id": 1, "label": "yes", "posts": []}), "line 4: `label` is not"),

@@ -220,6 +220,7 @@ fn a_fault_in_the_data_is_named() {
         ("two-stage", "author,text\nana,rain\n".into(), "symptoms"),
         ("two-stage", "text,symptoms\nrain,sleep\n".into(), "line 2: there is no `group` or `author`"),
         ("two-stage", "author,text,symptoms\nana,rain,\n".into(), "no post has a symptom"),
+        ("two-stage", "author,text,symptoms\nana,rain,sleep\nTotal,,\n".into(), "every post has a symptom"),
         ("two-stage", few_authors, "too few authors: 6"),
         ("temporal", "id,text,label\nana,rain,1\n".into(), "no post has a `time`"),
         ("temporal", "id,text,label,time\nana,rain,1,3/4/2016\n".into(), "the day or the month first"),
@@ -235,6 +236,7 @@ fn a_fault_in_the_data_is_named() {
         ("multiple-instance", everyone.replace("label", "mood"), "nobody in it has a `label` or a `cesd` total"),
         ("multiple-instance", "id,text,cesd\nana,rain,61\n".into(), "line 2: `cesd` is not a total from 0 to 60"),
         ("multiple-instance", "id,text,label\nana,rain,1\nana,sun,0\n".into(), "line 3: `label` differs"),
+        ("multiple-instance", "id,text,group\nana,rain,a\nana,sun,b\n".into(), "line 3: `group` differs"),
     ];
     for (name, data, cause) in faults {
         let message = Study::on(&data).run(name, "").unwrap_err();

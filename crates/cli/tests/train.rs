@@ -143,6 +143,7 @@ fn bad_data_gets_a_message_that_names_the_cause() {
     let folder = folder_with_data();
     for (data, message) in [
         ("text,symptoms\nfine,\nawake,slep\n", "bad.csv: line 3: \"slep\" is not a symptom"),
+        ("text,symptoms\n,sleep\n", "bad.csv: its `text` column is empty"),
         ("text,mood\nfine,good\n", "no `symptoms` column"),
         ("text,symptoms\nfine,\ngood,\n", "no example to train on is labelled with a symptom"),
     ] {

@@ -5,6 +5,10 @@ use std::ops::{Index, Range};
 use serde::{Deserialize, Serialize};
 use tala_core::{Classification, Evidence, GroupScores, Status, Symptom, Unread, Written};
 
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
 /// From 0 to 1: stage 1, symptom or not, and then stage 2, each of [`Symptom::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Scores(pub [f32; Self::COUNT]);
@@ -13,7 +17,7 @@ impl Scores {
     pub const COUNT: usize = 1 + Symptom::ALL.len();
 
     pub fn from_logits(logits: [f32; Self::COUNT]) -> Self {
-        Self(logits.map(|logit| 1.0 / (1.0 + (-logit).exp())))
+        Self(logits.map(sigmoid))
     }
 
     pub fn any(&self) -> f32 {

@@ -14,7 +14,7 @@ pub mod text;
 pub mod timeline;
 mod weights;
 
-pub use decision::{Scored, ScoredPassage, Scores, Thresholds};
+pub use decision::{Scored, ScoredPassage, Scores, Thresholds, sigmoid};
 pub use error::Error;
 pub use manifest::{Manifest, Probe};
 pub use model::{Model, ModelFiles};

@@ -29,7 +29,7 @@ pub struct Model {
     /// Of the weights file that it was read from, which the pattern's weights name. Empty if it was never a file.
     pub hash: String,
     pub second_look: Option<SecondLook>,
-    /// In a file of their own, which a browser fetches only when a passage needs them.
+    /// Only as training makes them. Their file is read when a passage first needs it.
     pub second_weights: Option<Weights>,
 }
 
@@ -78,13 +78,6 @@ impl Model {
             return Err(Error::damaged(MANIFEST, "the second look does not read the first one's tokens"));
         }
         Ok(model)
-    }
-
-    /// Adds the second look's weights, if the manifest names any. `file` is the contents of
-    /// [`tala_core::messages::SECOND_LOOK_FILE`].
-    pub fn with_second_weights<'a>(self, file: impl Into<Cow<'a, [u8]>>) -> Result<Self, Error> {
-        let second_weights = self.second_look.as_ref().map(|second| second.weights(file)).transpose()?;
-        Ok(Self { second_weights, ..self })
     }
 
     pub fn to_files(&self) -> ModelFiles<Vec<u8>> {

@@ -89,24 +89,34 @@ impl<O: Operators> Screener<O> {
             let result = scored.classify(AsRef::<str>::as_ref(text), &self.thresholds);
             if is_settled { Answer::Settled(result) } else { Answer::Waiting(result.may_mention_suicide()) }
         };
-        Ok(self.score_so_far(texts).await?.into_iter().zip(texts).map(answer).collect())
+        Ok(self.score_so_far(texts, || Ok::<_, Error>(())).await?.into_iter().zip(texts).map(answer).collect())
     }
 
-    /// None for a post that needs the second look, until that is loaded.
-    pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Option<Scored>>, Error> {
-        Ok(self
-            .score_so_far(texts)
-            .await?
-            .into_iter()
-            .map(|(scored, is_settled)| is_settled.then_some(scored))
-            .collect())
+    /// `on_doubt` is called if a passage needs the second look and that is not loaded, and may load it. None for a post
+    /// that had to do without.
+    pub async fn score<E: From<Error>>(
+        &self,
+        texts: &[impl AsRef<str>],
+        on_doubt: impl FnOnce() -> Result<(), E>,
+    ) -> Result<Vec<Option<Scored>>, E> {
+        let all = self.score_so_far(texts, on_doubt).await?;
+        Ok(all.into_iter().map(|(scored, is_settled)| is_settled.then_some(scored)).collect())
     }
 
     /// Each post's scores, and whether they are final.
-    async fn score_so_far(&self, texts: &[impl AsRef<str>]) -> Result<Vec<(Scored, bool)>, Error> {
+    async fn score_so_far<E: From<Error>>(
+        &self,
+        texts: &[impl AsRef<str>],
+        on_doubt: impl FnOnce() -> Result<(), E>,
+    ) -> Result<Vec<(Scored, bool)>, E> {
         let readings = texts.iter().map(|text| self.reader.read(text.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let passages: Vec<_> = readings.iter().flat_map(|reading| &reading.passages).collect();
         let first = self.first_logits(&passages, None).await?;
+        if self.second.as_ref().is_some_and(|(_, seat)| seat.get().is_none())
+            && first.iter().any(second_look::is_needed)
+        {
+            on_doubt()?;
+        }
         let settled = self.reread(&passages, &first).await?;
         let mut logits = first.into_iter().zip(settled);
         let scored = |Reading { passages, unread, language }| {

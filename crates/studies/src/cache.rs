@@ -9,10 +9,10 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 use tala_model::{Matrix, Weights};
-use tala_train::{InFile, files::write_whole};
+use tala_train::{InFile, files::write_whole, progress::Progress};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Result, jobs::Progress};
+use crate::Result;
 
 /// Texts embedded between writes.
 const CHUNK: usize = 256;

@@ -3,14 +3,12 @@
 //! Each study is a struct of options with a `run` method. Only native code depends on this crate.
 
 mod cache;
-mod jobs;
 mod measure;
 mod multiple_instance;
 mod net;
 mod options;
 mod people;
 mod report;
-mod table;
 pub mod temporal;
 mod two_stage;
 mod words;

@@ -70,8 +70,7 @@ impl Facts<'_> {
                 shipped.clone()
             };
             let report = Report::new(examples, &results);
-            reports.push(report.clone());
-            for slice in shown(report) {
+            for (_, slice) in shown(&report) {
                 let _ = writeln!(card, "{slice}");
             }
 
@@ -79,13 +78,14 @@ impl Facts<'_> {
             let flags = || shipped.iter().zip(&unrounded).map(|(a, b)| (a.flagged, b.flagged));
             let (both, either) = (flags().filter(|(a, b)| *a && *b).count(), flags().filter(|(a, b)| *a || *b).count());
             let _ = write!(card, "Of {either} posts that the float or the quantized model flags, both flag {both}.");
-            let [before, after] = [unrounded, shipped].map(|results| shown(Report::new(examples, &results)));
-            let changes = before.iter().zip(&after).filter_map(|(before, after)| {
-                let change = after.rows.first()?.f1.value - before.rows.first()?.f1.value;
-                change.is_finite().then(|| format!("{change:+.3} on {}", before.name))
+            let [before, after] = [unrounded, shipped].map(|results| evaluate::first_f1s(examples, &results));
+            let changes = shown(&report).filter_map(|(at, slice)| {
+                let change = after[at] - before[at];
+                change.is_finite().then(|| format!("{change:+.3} on {}", slice.name))
             });
             let _ =
                 writeln!(card, " Quantizing changes the first row's F1 by {}.", changes.collect::<Vec<_>>().join(", "));
+            reports.push(report);
         }
         Ok((card, headline(&reports)))
     }
@@ -159,10 +159,9 @@ fn headline(reports: &[Report]) -> Figures {
     sources.chain(worst.map(|worst| (Group::Suicidal.name().to_owned(), worst))).collect()
 }
 
-/// By source where there are few, or else by language.
-fn shown(Report(mut slices): Report) -> Vec<Slice> {
+/// By source where there are few, or else by language. Each comes with its place in the report.
+fn shown(Report(slices): &Report) -> impl Iterator<Item = (usize, &Slice)> {
     let sources = slices.iter().filter(|slice| slice.name.starts_with("source")).count();
     let kind = if (1..=MOST_SOURCES).contains(&sources) { "source" } else { "language" };
-    slices.retain(|slice| slice.name == "all" || slice.name.starts_with(kind));
-    slices
+    slices.iter().enumerate().filter(move |(_, slice)| slice.name == "all" || slice.name.starts_with(kind))
 }

@@ -15,7 +15,7 @@ use tala_model::{
 use crate::{
     Error,
     error::InFile,
-    table::{at_line, first_of, flag, rows},
+    table::{self, at_line, first_of, flag, rows},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,10 +122,13 @@ fn read<T, C: FromIterator<T>>(
 }
 
 fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Result<Vec<Example>, Error> {
-    let files: Result<Vec<Vec<_>>, _> =
-        paths.iter().map(|path| read(path, &["text"], |row| example(row, truth(row)?))).collect();
-    // A spreadsheet's row of totals has no text.
-    Ok(files?.into_iter().flatten().filter(|example: &Example| !example.text.trim().is_empty()).collect())
+    let mut all = Vec::new();
+    for path in paths {
+        for row in table::texts(path, &[])? {
+            all.push(at_line(truth(&row).and_then(|truth| example(&row, truth)), &row, path)?);
+        }
+    }
+    Ok(all)
 }
 
 fn example(row: &Row, truth: Truth) -> Result<Example, String> {
@@ -141,7 +144,7 @@ fn example(row: &Row, truth: Truth) -> Result<Example, String> {
         truth,
         language: category(&["lang", "language"]),
         source: category(&["source"]),
-        group: first_of(row, &["group", "author", "text"]).unwrap_or_default(),
+        group: table::group(row).unwrap_or_else(|| row.text("text").trim().to_owned()),
         weight,
     })
 }

@@ -1,8 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use crate::table;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", table::name(path))]
     File { path: PathBuf, cause: String },
     #[error("could not fetch {file} of {name} from Hugging Face ({cause}); check the name, or give a folder")]
     Fetch { name: String, file: String, cause: String },

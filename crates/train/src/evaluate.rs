@@ -1,6 +1,6 @@
 //! How well a model does on labelled examples.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
 use serde::Serialize;
 use tala_core::{Classification, Group, Status, Symptom};
@@ -36,7 +36,7 @@ pub(crate) fn fold(example: &Example, folds: u64) -> u64 {
 }
 
 /// Figures for one source, one language or all examples. A post that is unsure or not read counts as not flagged.
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Slice {
     pub name: String,
     pub posts: usize,
@@ -50,7 +50,7 @@ pub struct Slice {
     pub accuracy: Estimate,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Row {
     /// None for stage 1.
     pub group: Option<Group>,
@@ -61,7 +61,7 @@ pub struct Row {
     pub auc: f64,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Report(pub Vec<Slice>);
 
 type Key = fn(&Example) -> &str;
@@ -69,18 +69,35 @@ type Case<'a> = (&'a Example, &'a Classification);
 
 impl Report {
     pub fn new(examples: &[Example], results: &[Classification]) -> Self {
-        let all: Vec<Case> = examples.iter().zip(results).collect();
-        let mut slices = vec![Slice::new("all".into(), &all)];
-        let (language, source): (Key, Key) = (|example| &example.language, |example| &example.source);
-        for (kind, key) in [("language", language), ("source", source)] {
-            let mut parts: BTreeMap<&str, Vec<Case>> = BTreeMap::new();
-            all.iter().for_each(|case| parts.entry(key(case.0)).or_default().push(*case));
-            if parts.len() > 1 {
-                slices.extend(parts.iter().map(|(name, cases)| Slice::new(format!("{kind} {name}"), cases)));
-            }
-        }
-        Self(slices)
+        Self(parts(examples, results).into_iter().map(|(name, cases)| Slice::new(name, &cases)).collect())
     }
+}
+
+/// Each slice's name and cases: all of them, then by language and by source where there are several.
+fn parts<'a>(examples: &'a [Example], results: &'a [Classification]) -> Vec<(String, Vec<Case<'a>>)> {
+    let all = || examples.iter().zip(results);
+    let mut slices = vec![("all".into(), all().collect())];
+    let (language, source): (Key, Key) = (|example| &example.language, |example| &example.source);
+    for (kind, key) in [("language", language), ("source", source)] {
+        let parts = by_group(all().map(|case| (key(case.0), case)));
+        if parts.len() > 1 {
+            slices.extend(parts.into_iter().map(|cases| (format!("{kind} {}", key(cases[0].0)), cases)));
+        }
+    }
+    slices
+}
+
+/// The F1 of each slice's first row, without the cost of a report's intervals.
+pub(crate) fn first_f1s(examples: &[Example], results: &[Classification]) -> Vec<f64> {
+    let first = |(_, cases): &(_, Vec<Case>)| row_counts(cases).next().map(|(_, counts)| counts.into_iter().sum());
+    parts(examples, results).iter().map(|part| first(part).map_or(f64::NAN, Confusion::f1)).collect()
+}
+
+/// Each author's counts for stage 1, and then for each group, where the labels speak of it.
+fn row_counts(cases: &[Case]) -> impl Iterator<Item = (Option<Group>, Vec<Confusion>)> {
+    let of = |group| count(cases, |(example, result)| Some((holds(example, group)?, among(&result.symptoms, group))));
+    let rows = [None].into_iter().chain(Group::ALL.map(Some)).map(move |group| (group, of(group)));
+    rows.filter(|(_, counts)| !counts.is_empty())
 }
 
 /// Each author's counts, for the cases that `judge` speaks of, as (truth, answer).
@@ -120,7 +137,7 @@ impl Slice {
             posts: cases.len(),
             unsure: with_status(Status::Unsure),
             not_read: with_status(Status::NotRead),
-            rows: [None].into_iter().chain(Group::ALL.map(Some)).filter_map(|group| Row::new(group, cases)).collect(),
+            rows: row_counts(cases).map(|(group, counts)| Row::new(group, &counts, cases)).collect(),
             top_group: estimate(&top_group, Confusion::recall),
             accuracy: estimate(&flags, Confusion::accuracy),
         }
@@ -128,20 +145,19 @@ impl Slice {
 }
 
 impl Row {
-    fn new(group: Option<Group>, cases: &[Case]) -> Option<Self> {
-        let counts = count(cases, |(example, result)| Some((holds(example, group)?, among(&result.symptoms, group))));
+    fn new(group: Option<Group>, counts: &[Confusion], cases: &[Case]) -> Self {
         let score =
             |result: &Classification| group.map_or(result.score, |group| result.groups.map(|scores| scores[group]));
         let ranked =
             cases.iter().filter_map(|(example, result)| Some((holds(example, group)?, score(result).unwrap_or(0.0))));
-        (!counts.is_empty()).then(|| Self {
+        Self {
             group,
             positives: ranked.clone().filter(|(truth, _)| *truth).count(),
-            precision: estimate(&counts, Confusion::precision),
-            recall: estimate(&counts, Confusion::recall),
-            f1: estimate(&counts, Confusion::f1),
+            precision: estimate(counts, Confusion::precision),
+            recall: estimate(counts, Confusion::recall),
+            f1: estimate(counts, Confusion::f1),
             auc: auc(ranked),
-        })
+        }
     }
 }
 

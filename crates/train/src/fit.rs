@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeMap,
     fs,
-    io::IsTerminal,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
@@ -26,7 +25,8 @@ use crate::{
     gelu::gelu,
     lessons::Step,
     product::product,
-    progress, quantize,
+    progress::Progress,
+    quantize,
     tensors::{losses, matrix},
 };
 
@@ -70,24 +70,17 @@ impl Run<'_> {
             false => start,
         };
         let mut state = State::new(saved, self.device);
-        let bar = progress::bar(self.name, self.steps.len()).with_position(state.step as u64);
-        bar.reset_eta();
+        let progress = Progress::resumed(self.name, state.step, self.steps.len());
         let (mut last_saved, mut recent_loss) = (Instant::now(), None);
         while state.step < self.steps.len() {
             let loss = self.step(&mut state)?;
             let loss = *recent_loss.insert(recent_loss.map_or(loss, |recent| 0.98 * recent + 0.02 * loss));
-            bar.set_message(format!("(loss {loss:.3})"));
-            bar.inc(1);
-            if !std::io::stderr().is_terminal() && state.step.is_multiple_of(50) {
-                let (done, all, seconds) = (state.step, self.steps.len(), bar.elapsed().as_secs());
-                eprintln!("{}: step {done} of {all}, loss {loss:.3}, {seconds} s", self.name);
-            }
+            progress.advance(1, format_args!("loss {loss:.3}"));
             if last_saved.elapsed() > CHECKPOINT_EVERY || state.step == self.steps.len() {
                 state.save(&path)?;
                 last_saved = Instant::now();
             }
         }
-        bar.finish();
         Ok(state.weights.into_iter().map(|(name, tensor)| (name, matrix(&tensor))).collect())
     }
 

@@ -1,11 +1,21 @@
 //! Splits people into folds without parting a group.
 
-use crate::metrics::by_group;
+use std::fmt;
+
+use crate::{Error, jobs, metrics::by_group};
 
 pub struct Folds {
     pub count: usize,
     /// Each person's fold.
     pub of: Vec<usize>,
+}
+
+struct Fold(usize);
+
+impl fmt::Display for Fold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "fold {}", self.0 + 1)
+    }
 }
 
 impl Folds {
@@ -33,6 +43,11 @@ impl Folds {
             if of == fold { &mut own } else { &mut others }.push(item);
         }
         (others, own)
+    }
+
+    /// What `work` makes of each fold, on every core.
+    pub fn each<T: Send>(&self, work: impl Fn(usize) -> Result<T, Error> + Sync) -> Result<Vec<T>, Error> {
+        jobs::run("folds", &Vec::from_iter((0..self.count).map(Fold)), |&Fold(fold)| work(fold))
     }
 
     /// Puts what each fold found for its own people back in the people's order.

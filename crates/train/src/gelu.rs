@@ -13,6 +13,8 @@ use burn::{
     },
 };
 
+use crate::tensors::whole;
+
 #[derive(Debug)]
 struct Gelu;
 
@@ -26,13 +28,6 @@ impl Backward<Flex, 1> for Gelu {
             gradient
         });
     }
-}
-
-/// The tensor as a buffer of exactly its values, in order.
-pub(crate) fn whole(tensor: FlexTensor) -> FlexTensor {
-    let tensor = if tensor.is_contiguous() { tensor } else { tensor.to_contiguous() };
-    let exact = tensor.as_slice::<f32>().is_some_and(|values| values.len() == tensor.storage::<f32>().len());
-    if exact { tensor } else { FlexTensor::from_data(tensor.into_data()) }
 }
 
 /// Falls to burn's own on a device other than the CPU with autodiff.

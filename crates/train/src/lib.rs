@@ -11,6 +11,7 @@ mod fit;
 pub mod folds;
 pub mod gelu;
 pub mod hub;
+pub mod jobs;
 pub mod learner;
 mod lessons;
 pub mod logistic;
@@ -26,6 +27,7 @@ pub mod table;
 pub mod tensors;
 mod thresholds;
 pub mod timeline;
+pub mod times;
 mod vocabulary;
 
 pub use error::{Error, InFile};

@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn it_finds_the_weights_that_made_the_labels() {
-        let fitted = fit(|x| 1.0 / (1.0 + (-1.5 * x).exp()));
+        let fitted = fit(|x| tala_model::sigmoid(1.5 * x));
         for weights in fitted.without_fold.iter().chain([&fitted.weights]) {
             assert!((weights[0] - 1.5).abs() < 0.3 && weights[1].abs() < 0.2, "{weights:?}");
         }

@@ -1,6 +1,6 @@
 //! Fits the n-gram model: logistic regression on TF-IDF features, against the network's own targets.
 
-use tala_model::{Matrix, Ngrams, text::normalize};
+use tala_model::{Matrix, Ngrams, sigmoid, text::normalize};
 
 use crate::{lessons::Lesson, quantize};
 
@@ -34,7 +34,7 @@ pub fn fit(lessons: &[Lesson], seed: u64) -> Ngrams {
                 let features =
                     features.iter().map(|&(bucket, value)| (bucket as usize, value * rarities[bucket as usize]));
                 let logit = offset.0 + features.clone().map(|(bucket, value)| weights[bucket].0 * value).sum::<f32>();
-                let error = 1.0 / (1.0 + (-logit).exp()) - target.0[output];
+                let error = sigmoid(logit) - target.0[output];
                 step(&mut offset, error);
                 for (bucket, value) in features {
                     // A weight pays its penalty in equal parts, each time that it is used.

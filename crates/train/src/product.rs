@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use tala_kernels::{Activation, Linear};
 use tala_model::operators::Plain;
 
-use crate::gelu::whole;
+use crate::tensors::whole;
 
 #[derive(Debug)]
 struct Product;

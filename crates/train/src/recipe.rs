@@ -18,8 +18,11 @@ use crate::{
     evaluate,
     fit::Run,
     lessons::{self, Lesson, Plan},
-    ngrams, progress, quantize,
+    ngrams,
+    progress::Progress,
+    quantize,
     runner::{Runner, write_model},
+    tensors::floats,
     thresholds,
     vocabulary::{self, Counts, Wanted},
 };
@@ -45,7 +48,7 @@ impl Recipe {
         let notes = self.notes.as_ref().map(|path| fs::read_to_string(path).in_file(path)).transpose()?;
         let given_scores = self.teacher_scores.as_deref().map(data::teacher_scores).transpose()?;
         let glosses = self.glosses.as_deref().map(data::glosses).transpose()?.unwrap_or_default();
-        fs::create_dir_all(&self.work).in_file(&self.work)?;
+        [&self.work, &self.out].into_iter().try_for_each(|folder| fs::create_dir_all(folder).in_file(folder))?;
 
         let counts = Counts::new(&examples);
         let words = counts.common_words();
@@ -185,19 +188,18 @@ fn probe(encoder: &Encoder) -> Result<Probe, Error> {
     let tokens: Vec<_> = tokens.into_iter().take(encoder.shape.positions).collect();
     let plain = Plain::new(Device::flex());
     let network = Network::new(plain.clone(), &encoder.shape, &plain.prepare(encoder.weights.clone()));
-    let logits: Vec<f32> = network.forward(&[&tokens].into_iter().collect()).logits.into_data().iter().collect();
+    let logits = floats(network.forward(&[&tokens].into_iter().collect()).logits);
     Ok(Probe { tokens, logits: logits.try_into().expect("one passage's logits") })
 }
 
 /// The teacher's scores for each example that it can read.
 fn teach(teacher: Model, examples: &[Example]) -> Result<Vec<Option<Scores>>, Error> {
     let runner = Runner::plain(teacher, device())?;
-    let bar = progress::bar("scoring", examples.len());
+    let progress = Progress::new("scoring", examples.len());
     let mut scores = Vec::new();
     for chunk in examples.chunks(1024) {
         scores.extend(runner.score(chunk)?.iter().map(|scored| scored.unread.is_none().then(|| scored.peak())));
-        bar.inc(chunk.len() as u64);
+        progress.advance(chunk.len(), "texts");
     }
-    bar.finish();
     Ok(scores)
 }

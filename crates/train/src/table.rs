@@ -1,20 +1,49 @@
 //! A file's rows, and the kinds of cell that several readers share.
 
-use std::{fs::File, path::Path};
+use std::{borrow::Cow, fs::File, io, path::Path};
 
 use chrono::FixedOffset;
 use tala_import::table::{self, Row};
 
 use crate::{Error, error::InFile};
 
+pub const AUTHOR: [&str; 4] = ["author", "person", "user_id", "user"];
+const STANDARD_INPUT: &str = "-";
+
+/// For messages.
+pub(crate) fn name(path: &Path) -> Cow<'_, str> {
+    if path == STANDARD_INPUT { "standard input".into() } else { path.to_string_lossy() }
+}
+
+pub fn for_each(path: &Path, required: &[&str], each: impl FnMut(Row)) -> Result<(), Error> {
+    Ok(match path == STANDARD_INPUT {
+        true => table::for_each(&name(path), io::stdin(), required, each),
+        false => table::for_each(&name(path), File::open(path).in_file(path)?, required, each),
+    }?)
+}
+
+/// At least one.
 pub fn rows(path: &Path, required: &[&str]) -> Result<Vec<Row>, Error> {
-    let rows = table::read(&path.to_string_lossy(), File::open(path).in_file(path)?, required)?;
+    let mut rows = Vec::new();
+    for_each(path, required, |row| rows.push(row))?;
     if rows.is_empty() { Err("it has no rows").in_file(path) } else { Ok(rows) }
 }
 
-/// The first of those cells that is filled.
+/// The rows that have a `text`, which a spreadsheet's row of totals has not. At least one.
+pub fn texts(path: &Path, also_required: &[&str]) -> Result<Vec<Row>, Error> {
+    let mut rows = rows(path, &[&["text"], also_required].concat())?;
+    rows.retain(|row| !row.text("text").trim().is_empty());
+    if rows.is_empty() { Err("its `text` column is empty").in_file(path) } else { Ok(rows) }
+}
+
+/// The first of those cells that is filled. R writes `NA` for one that is not.
 pub fn first_of(row: &Row, columns: &[&str]) -> Option<String> {
-    columns.iter().map(|column| row.text(column).trim().to_owned()).find(|cell| !cell.is_empty())
+    columns.iter().map(|column| row.text(column).trim().to_owned()).find(|cell| !cell.is_empty() && cell != "NA")
+}
+
+/// What must not be split between training and measuring: the row's group, or else its author.
+pub fn group(row: &Row) -> Option<String> {
+    first_of(row, &["group"]).or_else(|| first_of(row, &AUTHOR))
 }
 
 /// Names the line that a failure is about.
@@ -24,12 +53,12 @@ pub fn at_line<T>(result: Result<T, String>, row: &Row, path: &Path) -> Result<T
 
 /// A cell that says yes, no or nothing.
 pub fn flag(row: &Row, column: &str) -> Result<Option<bool>, String> {
-    match row.text(column).trim().to_lowercase().as_str() {
-        "" => Ok(None),
-        "1" | "1.0" | "true" => Ok(Some(true)),
-        "0" | "0.0" | "false" => Ok(Some(false)),
+    let read = |cell: String| match (&*cell.to_lowercase(), row.number(column)) {
+        ("true", _) | (_, Some(1.0)) => Ok(true),
+        ("false", _) | (_, Some(0.0)) => Ok(false),
         _ => Err(format!("`{column}` is not 0, 1 or null")),
-    }
+    };
+    first_of(row, &[column]).map(read).transpose()
 }
 
 /// The person's own clock, where the row gives it.
@@ -38,4 +67,17 @@ pub fn zone(row: &Row) -> Result<Option<FixedOffset>, String> {
     let zone = || row.number(COLUMN).and_then(|minutes| FixedOffset::east_opt((minutes * 60.0) as i32));
     let refusal = || format!("`{COLUMN}` is not a number of minutes, such as 480");
     first_of(row, &[COLUMN]).map(|_| zone().ok_or_else(refusal)).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_read_as_r_and_spreadsheets_write_them() {
+        let text = "label;group;User ID\n1,00;a;x\nFALSE;NA;y\nNA;;NA\n";
+        let rows = table::read("", text.as_bytes(), &["label"]).unwrap();
+        let read: Vec<_> = rows.iter().map(|row| (flag(row, "label").unwrap(), group(row))).collect();
+        assert_eq!(read, [(Some(true), Some("a".into())), (Some(false), Some("y".into())), (None, None)]);
+    }
 }

@@ -7,7 +7,7 @@ use tala_core::{
 };
 
 use super::{Course, Kind, Parameters, Projected, Projection, Steps, Timeline};
-use crate::Weights;
+use crate::{Weights, sigmoid};
 
 const MOST_WEIGHED: usize = 5;
 /// People run at once. It bounds the Transformer's attention to a few megabytes.
@@ -56,7 +56,7 @@ impl Ensemble {
             return Err(Withheld::TooFewPosts);
         }
         let logit = self.logits(&[Course::new(&self.projection.apply(timeline))])[0];
-        Ok(1.0 / (1.0 + (-logit).exp()))
+        Ok(sigmoid(logit))
     }
 
     /// How much each post raises the logit, found by leaving it out.

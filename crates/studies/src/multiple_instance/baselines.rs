@@ -1,5 +1,6 @@
 //! Logistic regression on a row of numbers for each person.
 
+use tala_model::sigmoid;
 use tala_train::{folds::Folds, logistic::Logistic, tensors::tensor};
 
 use super::Tokenized;
@@ -31,7 +32,7 @@ pub fn chances(rows: &[Vec<f32>], subjects: &[Subject<Tokenized>], folds: &Folds
         let labels: Vec<_> = others.iter().map(|&at| subjects[at].label).collect();
         let x = tensor(others.iter().flat_map(|&at| rows[at].iter().copied()), others.len());
         let model = Logistic::fit(x, &labels, &people::folds(subjects, &others, INNER_FOLDS, seed));
-        own.into_iter().map(|at| 1.0 / (1.0 + (-model.logit(&rows[at])).exp())).collect()
+        own.into_iter().map(|at| sigmoid(model.logit(&rows[at]))).collect()
     };
     folds.join((0..folds.count).map(fold))
 }

@@ -5,7 +5,7 @@ mod network;
 mod results;
 mod topics;
 
-use std::{fmt, path::PathBuf};
+use std::path::PathBuf;
 
 use network::{Network, Reading};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,6 @@ use tala_train::{InFile, data};
 use crate::{
     Report, Result,
     cache::{Cache, key, key_of_floats},
-    jobs,
     net::Schedule,
     options::{ANY, Common, count, rate},
     people::{self, People, Selection, Subject},
@@ -67,14 +66,6 @@ struct Tokenized {
     tokens: Vec<String>,
 }
 
-struct Fold(usize);
-
-impl fmt::Display for Fold {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "fold {}", self.0 + 1)
-    }
-}
-
 /// What one fold's network made of the people whom it did not learn from.
 #[derive(Serialize, Deserialize)]
 struct Outcome {
@@ -114,7 +105,7 @@ impl MultipleInstance {
         let folds = people::folds(&subjects, &everyone, FOLDS, seed);
         let (classes, schedule) = (people::classes(&subjects), self.schedule());
         let data = key((&network.people, key_of_floats(&network.vectors.values), &classes, format!("{schedule:?}")));
-        let outcomes = jobs::run("folds", &Vec::from_iter((0..FOLDS).map(Fold)), |&Fold(fold)| {
+        let outcomes = folds.each(|fold| {
             let (others, own) = folds.split(0..subjects.len(), fold);
             let (train, validation) = people::folds(&subjects, &others, VALIDATION_FOLDS, seed).split(others, 0);
             cache.json("multiple-instance", key((data, &train, &validation, &own, seed)), || {

@@ -11,7 +11,10 @@ use tala_model::{
         layers::{Sequences, attention_layers},
     },
 };
-use tala_train::learner::{Training, parameters};
+use tala_train::{
+    learner::{Training, parameters},
+    tensors::floats,
+};
 
 use crate::{
     net::{Classifier, Dropout, convolution, random, rows, tensor},
@@ -53,7 +56,7 @@ impl Network {
         Reading {
             chance: rows(tensor(chance))[0][1],
             posts: rows(tensor(posts)).iter().map(|chances| chances[1]).collect(),
-            attention: tensor::<3>(attention).into_data().iter().collect(),
+            attention: floats(tensor::<3>(attention)),
         }
     }
 }

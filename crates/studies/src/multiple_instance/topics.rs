@@ -4,13 +4,12 @@ use std::path::Path;
 
 use fastrand::Rng;
 use tala_model::{Matrix, Weights};
-use tala_train::InFile;
+use tala_train::{InFile, progress::Progress};
 
 use super::Tokenized;
 use crate::{
     Result,
     cache::{Cache, key},
-    jobs::Progress,
     measure::mean,
     people::Subject,
     words::{Vectors, Vocabulary},

@@ -98,7 +98,7 @@ fn record((id, Found { label, mut posts, diagnoses }): (String, Found)) -> Recor
     let marked = (0..posts.len()).filter(tells).collect();
     let anchor = diagnoses.into_iter().min().or_else(said).filter(|_| label).map_or(Time::Unknown, Time::Instant);
     let posts = posts.into_iter().map(|(time, text)| Post { text, time: Time::Instant(time) }).collect();
-    let person = Person { id: id.clone().into(), group: id, label: Some(label), tier: String::new(), posts, marked };
+    let person = Person { group: id, label: Some(label), posts, marked, ..Person::default() };
     Record { person, anchor, total: None }
 }
 

@@ -1,20 +1,18 @@
 //! People from a table: one a row with their `posts`, or a row for each post.
 
-use std::{borrow::Cow, path::Path};
+use std::path::Path;
 
 use tala_core::questionnaire::CesD;
 use tala_import::table::Row;
 use tala_train::{
     metrics::by_group,
-    table::{self, at_line, first_of, flag},
-    timeline::people::{self, Person, Written},
+    table::{self, AUTHOR, at_line, first_of, flag},
+    timeline::people::{Person, Written},
+    times::{self, Times},
 };
 
 use super::Record;
-use crate::{
-    Result,
-    table::{AUTHOR, TIME, Times},
-};
+use crate::Result;
 
 const TEXT: [&str; 3] = ["text", "post_text", "message"];
 const TOTAL: [&str; 3] = ["cesd", "cesd_total", "cesd_score"];
@@ -26,8 +24,8 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
     let rows = table::rows(path, &[])?;
     let entries = rows.iter().map(|row| at_line(entry(row), row, path).map(|(name, posts)| (name, row, posts)));
     let entries = entries.collect::<Result<Vec<_>>>()?;
-    let times = entries.iter().flat_map(|(_, _, posts)| posts).filter_map(|post| post.time.as_deref().map(Cow::from));
-    let times = Times::new(times.chain(rows.iter().map(|row| row.text("anchor"))), path)?;
+    let times = entries.iter().flat_map(|(_, _, posts)| posts).map(Written::time);
+    let times = Times::new(times.chain(rows.iter().filter_map(|row| first_of(row, &["anchor"]))), path)?;
     let people = by_group(entries.into_iter().map(|entry| (entry.0.clone(), entry)));
     people.into_iter().map(|entries| record(entries, &times, path)).collect()
 }
@@ -40,35 +38,32 @@ fn entry(row: &Row) -> std::result::Result<(String, Vec<Written>), String> {
     let column = column.ok_or("there is no `id`, `author` or `user_id` column to say whose posts these are")?;
     let name = first_of(row, &[column]).ok_or_else(|| format!("`{column}` is empty"))?;
     if nested {
-        return Ok((name, people::written(row)?));
+        return Ok((name, Written::of(row)?));
     }
     if TEXT.iter().all(|column| row.get(column).is_none()) {
         return Err("there is no `text` column, and no list of `posts`".into());
     }
     let (mentions_condition, repost) = (flag(row, "mentions_condition")?, flag(row, "repost")?);
-    Ok((name, vec![Written { text: first_of(row, &TEXT), time: first_of(row, &TIME), mentions_condition, repost }]))
+    let time = Some(times::cell(row).into());
+    Ok((name, vec![Written { text: first_of(row, &TEXT), time, mentions_condition, repost }]))
 }
 
 fn record(entries: Vec<Entry>, times: &Times, path: &Path) -> Result<Record> {
     let (name, rows) = (entries[0].0.clone(), Vec::from_iter(entries.iter().map(|entry| entry.1)));
-    // What is true of the person may be in each of their rows or in one alone.
-    let with = |column| *rows.iter().find(|row| first_of(row, &[column]).is_some()).unwrap_or(&rows[0]);
-    let zone = with("utc_offset_minutes");
-    let zone = at_line(table::zone(zone), zone, path)?;
-    let read = |row, posts| people::with_posts(row, &name, posts, |text, _| times.read(text, zone));
-    let mut person = at_line(read(with("group"), Vec::new()), with("group"), path)?;
+    let zone = |row| at_line(table::zone(row), row, path);
+    // Rows may differ in this, as summer time comes and goes.
+    let usual_zone = rows.iter().find_map(|row| zone(row).transpose()).transpose()?;
+    let mut person = Person {
+        group: agreed(&rows, "group", path, |row| Ok(first_of(row, &["group"])))?.unwrap_or(name),
+        label: agreed(&rows, "label", path, |row| flag(row, "label"))?,
+        ..Person::default()
+    };
     for (_, row, posts) in entries {
-        let Person { posts, marked, .. } = at_line(read(row, posts), row, path)?;
-        person.marked.extend(marked.iter().map(|at| person.posts.len() + at));
-        person.posts.extend(posts);
+        at_line(person.add(posts, times, zone(row)?.or(usual_zone)), row, path)?;
     }
-    person.label = agreed(&rows, "label", path, |row| flag(row, "label"))?;
-    let anchor = with("anchor");
-    Ok(Record {
-        person,
-        anchor: at_line(times.read(anchor.text("anchor").trim(), zone), anchor, path)?,
-        total: agreed(&rows, "cesd", path, total)?,
-    })
+    let anchor = |row: &Row| first_of(row, &["anchor"]).map(|anchor| times.read(&anchor, usual_zone)).transpose();
+    let anchor = agreed(&rows, "anchor", path, anchor)?.unwrap_or_default();
+    Ok(Record { person, anchor, total: agreed(&rows, "cesd", path, total)? })
 }
 
 fn total(row: &Row) -> std::result::Result<Option<f64>, String> {
@@ -77,6 +72,7 @@ fn total(row: &Row) -> std::result::Result<Option<f64>, String> {
     column.map(|column| read(column).ok_or("`cesd` is not a total from 0 to 60".into())).transpose()
 }
 
+/// What is true of the person may be in each of their rows or in one alone.
 fn agreed<T: PartialEq>(
     rows: &[&Row],
     column: &str,
@@ -92,4 +88,18 @@ fn agreed<T: PartialEq>(
         agreed = agreed.or(value);
     }
     Ok(agreed)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_row_keeps_its_own_clock_and_one_without_takes_the_persons() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let rows = ["-300", "-240", "NA"].map(|offset| format!("ana,rain,2016-03-13T12:00:00Z,{offset},NA\n"));
+        std::fs::write(&file, "id,text,time,utc_offset_minutes,anchor\n".to_owned() + &rows.concat()).unwrap();
+        let records = super::read(file.path()).unwrap();
+        let clocks = records[0].person.posts.iter().map(|post| post.time.clock().unwrap().time().to_string());
+        assert_eq!(Vec::from_iter(clocks), ["07:00:00", "08:00:00", "07:00:00"]);
+        assert_eq!(records[0].anchor, tala_core::Time::Unknown);
+    }
 }

@@ -25,13 +25,12 @@ use sentiment::Tuning;
 use serde::Serialize;
 use settings::Setting;
 use tala_core::{Post, Time};
-use tala_train::InFile;
+use tala_train::{InFile, jobs};
 use windows::{Scale, Windows};
 
 use crate::{
     Report, Result,
     cache::{Cache, key, key_of_floats},
-    jobs,
     options::{ANY, Common, count},
     people::{self, People, Selection, Subject},
 };

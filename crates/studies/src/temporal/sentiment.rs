@@ -9,13 +9,12 @@ use tala_model::{
     Matrix, Weights,
     operators::{Operators, Plain, Tensors},
 };
-use tala_train::{InFile, table, tensors::matrix};
+use tala_train::{InFile, progress::Progress, table, tensors::matrix};
 
 use super::{clean::clean, roberta::Roberta};
 use crate::{
     Report, Result,
     cache::{Cache, Key, key},
-    jobs::Progress,
     measure::{Answer, Figure, MAJORITY, Test, majority},
     net::{Classifier, Dropout, Schedule, device, rows, top},
     options::{ANY, count, rate},
@@ -171,7 +170,7 @@ impl Tuned {
 
 fn read(path: &Path) -> Result<Labelled> {
     let mut texts = Vec::new();
-    for row in table::rows(path, &["text", "sentiment"])? {
+    for row in table::texts(path, &["sentiment"])? {
         let class = CLASSES.iter().position(|(name, _)| row.text("sentiment").trim().eq_ignore_ascii_case(name));
         let class = table::at_line(class.ok_or("`sentiment` is not negative, neutral or positive".into()), &row, path)?;
         texts.extend(clean(&row.text("text")).map(|text| (text, class)));

@@ -17,7 +17,7 @@ pub fn part_of_day(clock: NaiveDateTime) -> usize {
 }
 
 /// A date alone is its midnight.
-pub fn clock(time: Time) -> Option<NaiveDateTime> {
+fn clock(time: Time) -> Option<NaiveDateTime> {
     time.clock().or(time.date().map(|date| date.and_time(NaiveTime::MIN)))
 }
 

@@ -12,13 +12,12 @@ use std::{fmt, path::PathBuf};
 use networks::{Architecture, Network};
 use posts::Posts;
 use serde::{Deserialize, Serialize};
-use tala_train::{data, runner::Runner};
+use tala_train::{data, jobs, runner::Runner};
 use tasks::{Stage, Task};
 
 use crate::{
     Report, Result,
     cache::{Cache, key, key_of_floats},
-    jobs,
     net::{Schedule, top},
     options::{ANY, Common, count, rate},
     words::{Vectors, Vocabulary, tokens},
@@ -117,6 +116,7 @@ impl TwoStage {
         let (mut report, cache) = self.common.begin("two-stage", "The two-stage study", self)?;
         let split = tasks::split(&posts, self, &mut report)?;
         let unlabelled: Vec<_> = data::unlabelled(&self.unlabelled)?.iter().map(|post| tokens(&post.text)).collect();
+        let product = product.classify(&Vec::from_iter(split.test.iter().map(|&at| &posts.all[at].text)))?;
         let inputs = self.inputs(&posts, &split, &unlabelled, &cache, &mut report)?;
 
         let seeds = || seed..seed + self.seeds as u64;
@@ -131,8 +131,7 @@ impl TwoStage {
             cache.json("two-stage", key, || self.fit(job, &task, &inputs, &split.test))
         })?;
 
-        let texts: Vec<_> = split.test.iter().map(|&at| &posts.all[at].text).collect();
-        let (outcomes, product) = (jobs.into_iter().zip(outcomes).collect(), product.classify(&texts)?);
+        let outcomes = jobs.into_iter().zip(outcomes).collect();
         tables::Results { posts: &posts, split: &split, outcomes, product }.write(&mut report);
         Ok(report)
     }

@@ -8,14 +8,11 @@ use tala_import::table::Row;
 use tala_train::{
     data::{self, Truth},
     table::{self, at_line, first_of, flag, zone},
+    times::{self, Times},
 };
 
 use super::TwoStage;
-use crate::{
-    Result,
-    table::{AUTHOR, TIME, Times},
-    words::tokens,
-};
+use crate::{Result, words::tokens};
 
 /// Columns of numbers that count as behaviour wherever the data has them.
 const COUNTS: [&str; 6] = ["likes", "retweets", "replies", "followers", "following", "statuses"];
@@ -61,9 +58,9 @@ impl Posts {
 }
 
 fn read(path: &Path, columns: &[&str], required: &[String]) -> Result<Vec<Post>> {
-    let required: Vec<_> = ["text", "symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
-    let rows = table::rows(path, &required)?;
-    let times = Times::new(rows.iter().filter_map(|row| first_of(row, &TIME)), path)?;
+    let required: Vec<_> = ["symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
+    let rows = table::texts(path, &required)?;
+    let times = Times::new(rows.iter().map(times::cell), path)?;
     rows.iter().map(|row| at_line(post(row, columns, &times), row, path)).collect()
 }
 
@@ -72,22 +69,22 @@ fn post(row: &Row, columns: &[&str], times: &Times) -> std::result::Result<Post,
     let Truth::Symptoms(symptoms) = data::truth(row)? else {
         return Err("there is no `symptoms` column".into());
     };
-    let author = first_of(row, &["group"]).or_else(|| first_of(row, &AUTHOR));
-    let author = author.ok_or("there is no `group` or `author`, and the posts must be split by author")?;
+    let author = table::group(row).ok_or("there is no `group` or `author`, and the posts must be split by author")?;
 
-    let time = times.read(&first_of(row, &TIME).unwrap_or_default(), zone(row)?)?;
+    let time = times.read(&times::cell(row), zone(row)?)?;
     // De Choudhury and others (2013) took the night to be from 9 in the evening to 6.
     let at_night = flag(row, INSOMNIA)?.or(time.clock().map(|clock| !(6..21).contains(&clock.hour())));
     let at_weekend = time.date().map(|date| date.weekday().number_from_monday() > 5);
     let mut behaviour = Vec::from([at_night, at_weekend].map(|holds| holds.map(f32::from)));
     for column in columns {
-        let number = || {
+        let number = |cell| {
             let number = row.number(column).or_else(|| flag(row, column).ok()?.map(f64::from));
-            let number = number.filter(|number| number.is_finite());
+            let number =
+                number.ok_or_else(|| format!("`{column}` is {cell:.40?}, and not a plain number such as 1200"));
             // Counts of followers and likes span many powers of ten.
-            number.map(|n| n.abs().ln_1p().copysign(n) as f32).ok_or_else(|| format!("`{column}` is not a number"))
+            number.map(|n| n.abs().ln_1p().copysign(n) as f32)
         };
-        behaviour.push(first_of(row, &[column]).map(|_| number()).transpose()?);
+        behaviour.push(first_of(row, &[column]).map(number).transpose()?);
     }
     Ok(Post { tokens: tokens(&text), text, author, symptoms, behaviour })
 }

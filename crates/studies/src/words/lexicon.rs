@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use tala_core::import::{Failure, Fault};
 use tala_import::{decode, table};
 use tala_train::InFile;
 
@@ -38,21 +39,30 @@ impl Lexicon {
         let mut lexicon = Self::default();
         if text.trim_start().starts_with('%') {
             lexicon.add_dictionary(text)?;
-        } else if let Ok(rows) = table::read("", text.as_bytes(), &["word", "category"]) {
-            rows.iter().for_each(|row| lexicon.add(&row.text("word"), row.text("category").trim()));
-        } else {
-            for line in text.lines() {
-                match line.split(['\t', ',']).map(str::trim).collect::<Vec<_>>()[..] {
-                    [word, category, "1"] => lexicon.add(word, category),
-                    [_, _, "0"] | [] => {}
-                    [category, ref words @ ..] => words.iter().for_each(|word| lexicon.add(word, category)),
-                }
+        } else if let Err(Failure { fault, .. }) = table::for_each("", text.as_bytes(), &["word", "category"], |row| {
+            lexicon.add(&row.text("word"), row.text("category").trim())
+        }) {
+            let is_such_a_table = !lexicon.words.is_empty() || matches!(fault, Fault::ExtraCells { .. });
+            if is_such_a_table {
+                return Err(fault.to_string());
             }
+            lexicon.add_lists(text);
         }
         if lexicon.words.is_empty() {
             return Err("it is no LIWC dictionary, no table of `word` and `category`, and no list of categories".into());
         }
         Ok(lexicon)
+    }
+
+    /// On each line a category and its words, or a word, a category and whether it belongs there.
+    fn add_lists(&mut self, text: &str) {
+        for line in text.lines() {
+            match line.split(['\t', ',']).map(str::trim).collect::<Vec<_>>()[..] {
+                [word, category, "1"] => self.add(word, category),
+                [_, _, "0"] | [] => {}
+                [category, ref words @ ..] => words.iter().for_each(|word| self.add(word, category)),
+            }
+        }
     }
 
     /// Numbered categories between two lines of `%`, and then words with their numbers.
@@ -119,6 +129,7 @@ mod tests {
             assert_eq!(lexicon.count(&tokens("I’m like RAINING rain, rain on a rainbow train")), [2.0, 3.0], "{text}");
         }
         assert_eq!(Lexicon::parse("%\n1 self\n%\nme 2\n").unwrap_err(), "line 4: there is no category 2");
+        assert!(Lexicon::parse("word,category\nme,self\nrain,weather,sad\n").unwrap_err().contains("line 3"));
         assert!(Lexicon::parse("one\ntwo\n").is_err());
     }
 }

@@ -1,13 +1,13 @@
 //! Skip-gram with negative sampling (Mikolov and others, 2013), with the usual settings of its original program.
 
 use fastrand::Rng;
-use tala_model::{Matrix, Weights};
+use tala_model::{Matrix, Weights, sigmoid};
+use tala_train::progress::Progress;
 
 use super::{Vectors, Vocabulary};
 use crate::{
     Result,
     cache::{Cache, key},
-    jobs::Progress,
     measure::standardize,
 };
 
@@ -76,7 +76,7 @@ fn learn(word: &mut Vector, contexts: &mut [Vector], targets: impl Iterator<Item
         for (a, b) in before.as_chunks::<4>().0.iter().zip(context.as_chunks::<4>().0) {
             sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += a * b);
         }
-        let step = rate * (truth - 1.0 / (1.0 + (-sums.iter().sum::<f32>()).exp()));
+        let step = rate * (truth - sigmoid(sums.iter().sum()));
         for ((word, context), before) in word.iter_mut().zip(context).zip(before) {
             *word += step * *context;
             *context += step * before;

@@ -2,7 +2,6 @@
 
 use std::{fs, path::Path};
 
-use futures::executor::block_on;
 use rayon::prelude::*;
 use tala_core::{Written, pattern::Withheld};
 use tala_model::{
@@ -11,7 +10,7 @@ use tala_model::{
 };
 
 use super::people::Person;
-use crate::{Error, error::InFile, files, progress, runner::Runner};
+use crate::{Error, error::InFile, files, progress::Progress, runner::Runner};
 
 /// The symptom model, as the pattern uses it.
 pub struct Encoder {
@@ -33,10 +32,7 @@ impl Encoder {
     }
 
     pub fn read(&self, excerpts: &[Excerpt]) -> Result<Timeline, Error> {
-        Ok(match &self.runner {
-            Runner::Tuned(screener) => block_on(Timeline::read(screener, excerpts)),
-            Runner::Plain(screener) => block_on(Timeline::read(screener, excerpts)),
-        }?)
+        self.runner.timeline(excerpts)
     }
 
     fn read_cached(&self, people: &[Vec<Excerpt>], folder: &Path) -> Result<Vec<Timeline>, Error> {
@@ -45,10 +41,10 @@ impl Encoder {
         if path.exists() {
             return Ok(unpack(&Weights::from_bytes(&fs::read(&path).in_file(&path)?).in_file(&path)?, people.len()));
         }
-        let bar = progress::bar("encoding", people.len());
-        let timelines = people.par_iter().map(|excerpts| self.read(excerpts).inspect(|_| bar.inc(1)));
+        let progress = Progress::new("encoding", people.len());
+        let timelines =
+            people.par_iter().map(|excerpts| self.read(excerpts).inspect(|_| progress.advance(1, "people")));
         let timelines = timelines.collect::<Result<Vec<_>, _>>()?;
-        bar.finish();
         files::write_whole(&path, &pack(&timelines, self.width + Scores::COUNT).to_bytes()[..])?;
         Ok(timelines)
     }

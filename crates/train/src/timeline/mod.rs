@@ -54,7 +54,7 @@ pub struct PatternRecipe {
 impl PatternRecipe {
     pub fn run(&self, symptoms: Model) -> Result<(), Error> {
         let notes = self.notes.as_ref().map(|path| fs::read_to_string(path).in_file(path)).transpose()?;
-        let read = |path: &Path| people::read_file(path).map(|people| (path.to_owned(), people));
+        let read = |path: &Path| people::read(path).map(|people| (path.to_owned(), people));
         let main = read(&self.timelines)?;
         let [outside, unlabelled] = [&self.outside, &self.unlabelled].map(|path| path.as_deref().map(read).transpose());
         let (outside, unlabelled) = (outside?, unlabelled?);
@@ -67,7 +67,7 @@ impl PatternRecipe {
         check_labels(&labelled).in_file(&self.timelines)?;
         let (outside, unlabelled) = (outside.map(encode).transpose()?, unlabelled.map(encode).transpose()?);
 
-        let validation = Validation::run(&labelled, self.seed);
+        let validation = Validation::run(&labelled, self.seed)?;
         let trained = Trained::new(&labelled, self.seed);
         let cuts = validation.cuts();
         let mut model = PatternModel {
@@ -88,7 +88,6 @@ impl PatternRecipe {
             strangers: &strangers,
             unlabelled: unlabelled.as_ref(),
             validation: &validation,
-
             model: &model,
             bytes: bytes.len(),
         };

@@ -1,21 +1,21 @@
 //! Many people's timelines, one person a line.
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
-use chrono::{DateTime, FixedOffset};
+use chrono::FixedOffset;
 use serde::Deserialize;
 use serde_json::Value;
-use tala_core::{Post, Time};
-use tala_import::table::{self, Row};
+use tala_core::Post;
+use tala_import::table::Row;
 use tala_model::timeline::{Excerpt, excerpts};
 
 use crate::{
     Error,
-    error::InFile,
-    table::{at_line, flag, zone},
+    table::{self, at_line, first_of, flag, zone},
+    times::Times,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Person {
     /// As the file has it, a string or a number.
     pub id: Value,
@@ -34,68 +34,55 @@ impl Person {
     pub fn excerpts(&self) -> Vec<Excerpt> {
         excerpts(&self.posts, &self.marked)
     }
+
+    /// Adds their own among `written`.
+    pub fn add(&mut self, written: Vec<Written>, times: &Times, zone: Option<FixedOffset>) -> Result<(), String> {
+        for post in written.into_iter().filter(|post| post.repost != Some(true)) {
+            self.marked.extend((post.mentions_condition == Some(true)).then_some(self.posts.len()));
+            self.posts.push(Post { time: times.read(&post.time(), zone)?, text: post.text.unwrap_or_default() });
+        }
+        Ok(())
+    }
 }
 
 /// One of a person's `posts`.
 #[derive(Deserialize)]
 pub struct Written {
     pub text: Option<String>,
-    pub time: Option<String>,
+    /// Text, or a number such as a Unix time.
+    pub time: Option<Value>,
     pub mentions_condition: Option<bool>,
     pub repost: Option<bool>,
 }
 
-pub fn read_file(path: &Path) -> Result<Vec<Person>, Error> {
-    read(path, File::open(path).in_file(path)?)
-}
-
-/// `name` is for messages.
-pub fn read(name: &Path, input: impl Read) -> Result<Vec<Person>, Error> {
-    let rows = table::read(&name.to_string_lossy(), input, &["id", "posts"])?;
-    rows.iter().map(|row| at_line(person(row), row, name)).collect()
-}
-
-fn person(row: &Row) -> Result<Person, String> {
-    with_posts(row, &row.text("id"), written(row)?, time)
-}
-
-/// The row's `posts`.
-pub fn written(row: &Row) -> Result<Vec<Written>, String> {
-    Vec::deserialize(row.get("posts").unwrap_or(&Value::Null)).map_err(|cause| format!("in `posts`, {cause}"))
-}
-
-/// The person whom `row` tells of. `time` reads a post's time, given the person's zone.
-pub fn with_posts(
-    row: &Row,
-    name: &str,
-    mut written: Vec<Written>,
-    time: impl Fn(&str, Option<FixedOffset>) -> Result<Time, String>,
-) -> Result<Person, String> {
-    written.retain(|post| post.repost != Some(true));
-    let zone = zone(row)?;
-    let marked = (0..written.len()).filter(|&index| written[index].mentions_condition == Some(true)).collect();
-    let post = |post: Written| {
-        Ok(Post { text: post.text.unwrap_or_default(), time: time(post.time.unwrap_or_default().trim(), zone)? })
-    };
-    let group = row.text("group");
-    Ok(Person {
-        id: row.get("id").cloned().unwrap_or_default(),
-        group: if group.is_empty() { name } else { &group }.to_owned(),
-        label: flag(row, "label")?,
-        tier: row.text("tier").into_owned(),
-        posts: written.into_iter().map(post).collect::<Result<_, String>>()?,
-        marked,
-    })
-}
-
-fn time(text: &str, zone: Option<FixedOffset>) -> Result<Time, String> {
-    if text.is_empty() {
-        return Ok(Time::Unknown);
+impl Written {
+    /// The row's `posts`.
+    pub fn of(row: &Row) -> Result<Vec<Self>, String> {
+        Vec::deserialize(row.get("posts").unwrap_or(&Value::Null)).map_err(|cause| format!("in `posts`, {cause}"))
     }
-    let instant = |instant: DateTime<FixedOffset>| Time::Instant(zone.map_or(instant, |z| instant.with_timezone(&z)));
-    DateTime::parse_from_rfc3339(text)
-        .map(instant)
-        .or_else(|_| text.replacen(' ', "T", 1).parse().map(Time::WallClock))
-        .or_else(|_| text.parse().map(Time::Date))
-        .map_err(|_| format!("the time {text:.40?} is neither RFC 3339 nor YYYY-MM-DD"))
+
+    pub fn time(&self) -> String {
+        let text = |time: &Value| time.as_str().map_or_else(|| time.to_string(), str::to_owned);
+        self.time.as_ref().map(text).unwrap_or_default()
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<Person>, Error> {
+    let mut rows = Vec::new();
+    table::for_each(path, &["id", "posts"], |row| rows.push(row))?;
+    let posts = rows.iter().map(|row| at_line(Written::of(row), row, path)).collect::<Result<Vec<_>, _>>()?;
+    let times = Times::new(posts.iter().flatten().map(Written::time), path)?;
+    rows.iter().zip(posts).map(|(row, posts)| at_line(person(row, posts, &times), row, path)).collect()
+}
+
+fn person(row: &Row, posts: Vec<Written>, times: &Times) -> Result<Person, String> {
+    let mut person = Person {
+        id: row.get("id").cloned().unwrap_or_default(),
+        group: first_of(row, &["group", "id"]).unwrap_or_default(),
+        label: flag(row, "label")?,
+        tier: first_of(row, &["tier"]).unwrap_or_default(),
+        ..Person::default()
+    };
+    person.add(posts, times, zone(row)?)?;
+    Ok(person)
 }

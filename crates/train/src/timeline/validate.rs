@@ -2,15 +2,14 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
 use tala_core::pattern::{Bloggers, Record};
 use tala_model::timeline::{Course, Ensemble, Kind, Member, PatternModel, Projection};
 
 use super::{baselines::Baselines, cases::Case, fit::fit, scorer::Scorer};
 use crate::folds::Folds;
 use crate::{
+    Error,
     metrics::{Estimate, auc, by_group},
-    progress,
 };
 
 pub const OUTER_FOLDS: usize = 5;
@@ -163,18 +162,14 @@ fn area<'a, 'b: 'a>(people: impl Iterator<Item = &'a &'b Scored<'b>>, method: Me
 pub struct Validation<'a>(pub Vec<Scored<'a>>);
 
 impl<'a> Validation<'a> {
-    pub fn run(cases: &[&'a Case], seed: u64) -> Self {
+    pub fn run(cases: &[&'a Case], seed: u64) -> Result<Self, Error> {
         let folds = folds(cases, OUTER_FOLDS, seed);
-        let bar = progress::bar("folds", folds.count);
-        let fold = |fold| {
+        let scored = folds.each(|fold| {
             let (others, own) = folds.split(cases.iter().copied(), fold);
             let trained = Trained::new(&others, seed);
-            bar.inc(1);
-            own.into_iter().map(|case| trained.score(case)).collect()
-        };
-        let scored: Vec<_> = (0..folds.count).into_par_iter().map(fold).collect();
-        bar.finish();
-        Self(folds.join(scored))
+            Ok(own.into_iter().map(|case| trained.score(case)).collect())
+        })?;
+        Ok(Self(folds.join(scored)))
     }
 
     pub fn winner(&self) -> Candidate {
