@@ -79,13 +79,10 @@ pub fn read_all(reader: &mut dyn Read) -> Result<Vec<u8>, Fault> {
 
 /// The text of a file that a person may have saved, in any encoding.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|other| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(other.as_bytes(), false);
-        detector.guess(Some(b"ph"), Utf8Detection::Allow).decode(other.as_bytes()).0.into_owned()
-    });
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    text
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // It reads only 12 MB a second, and learns nothing from ASCII.
+    bytes.chunks(64).filter(|piece| !piece.is_ascii()).take(256).for_each(|piece| _ = detector.feed(piece, false));
+    detector.guess(Some(b"ph"), Utf8Detection::Allow).decode(&bytes).0.into_owned()
 }
 
 /// A file that a platform wrote, as a stream of UTF-8 with no byte-order mark.

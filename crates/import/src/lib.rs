@@ -17,6 +17,7 @@
 mod archive;
 mod bytes;
 mod collector;
+mod context;
 mod html;
 mod input;
 mod json;
@@ -27,6 +28,7 @@ mod run;
 mod stamp;
 pub mod table;
 mod text;
+mod unread;
 mod zone;
 
 pub use bytes::decode;
@@ -34,5 +36,5 @@ pub use input::Input;
 pub use paste::{PasteError, paste};
 pub use run::import;
 pub use stamp::{Stamp, possible_orders};
-pub use text::{is_link, unescape_entities};
+pub use text::unescape_entities;
 pub use zone::Zone;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::json::{self, Step};
-use crate::{bytes, table};
+use crate::table;
 
 pub struct Probe {
     /// In lower case, with no `.gz`.
@@ -17,7 +17,8 @@ pub struct Probe {
 
 impl Probe {
     pub fn new(path: &str, bytes: Vec<u8>) -> Self {
-        let text = bytes::decode(bytes.clone()).trim_start().to_owned();
+        // Formats are told apart by their ASCII, so no encoding need be detected.
+        let text = encoding_rs::UTF_8.decode(&bytes).0.trim_start().to_owned();
         let mut keys = HashSet::new();
         if table::is_json(&text) {
             let mut note = |path: &str| {
@@ -49,7 +50,7 @@ impl Probe {
     pub fn is_prose(&self) -> bool {
         let is_binary = |character: &char| character.is_ascii_control() && !character.is_ascii_whitespace();
         let is_markup = self.is_html() || ["%PDF", "{\\rtf", "<?xml"].iter().any(|start| self.text.starts_with(start));
-        !is_markup && self.text.chars().filter(is_binary).count() * 25 <= self.text.len()
+        !is_markup && self.text.chars().filter(is_binary).count() * 25 <= self.bytes.len()
     }
 
     /// Whether a JSON path occurs, written as in [`json::Step`].

@@ -1,12 +1,15 @@
 //! Clean-ups that several formats need.
 
-pub fn is_link(word: &str) -> bool {
-    word.starts_with("https://") || word.starts_with("http://")
-}
+use tala_core::is_link;
 
 /// Whether there is anything here besides links.
 pub fn has_words(text: &str) -> bool {
     !text.split_whitespace().all(is_link)
+}
+
+/// Whether a character may follow the `@` of a name on X.
+pub fn is_in_handle(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }
 
 /// Lines ended in any of the three ways.
@@ -14,10 +17,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 
-/// With plain line ends, no space before them, and none of the NULs that pad fixed-width fields.
+/// With plain spaces and line ends, no space before a line end, and none of the NULs that pad fixed-width fields.
 pub fn tidy(text: &str) -> String {
     let lines: Vec<_> = lines(text).map(str::trim_end).collect();
-    lines.join("\n").replace('\0', "").trim().to_owned()
+    lines.join("\n").replace('\0', "").replace('\u{a0}', " ").trim().to_owned()
 }
 
 /// The parts that have words, a line each, with no part twice.

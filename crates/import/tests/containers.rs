@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
 use common::*;
-use tala_core::import::{Fault, Format, MAX_RECORD_BYTES, MAX_TEXT_BYTES, Timeline};
+use tala_core::import::{Fault, Format, MAX_RECORD_BYTES, MAX_TEXT_BYTES, Notice, Timeline};
 use tala_import::Input;
 use zip::CompressionMethod::{Deflated, Stored};
 
@@ -148,6 +148,18 @@ fn too_much_text_is_refused_before_it_is_read() {
 fn one_bad_file_in_a_folder_costs_no_other() {
     let outcome = import(&[file("notes/a.txt", "tired"), file("notes/b.csv.gz", [0x1f, 0x8b, 8])].concat(), &manila());
     assert_eq!((outcome.sources.len(), outcome.failures), (1, vec![Fault::Truncated.of("notes/b.csv.gz")]));
+}
+
+#[test]
+fn files_that_were_passed_over_are_named() {
+    let notices = |files: &[Files]| source(&files.concat(), &by("Ana")).receipt.notices;
+    let not_read = |count, example: &str| [Notice::NotRead { count, example: example.into() }];
+    let (diary, picture) = (file("mastodon/Diary.txt", "tired"), file("mastodon/a.jpg", [0xff; 9]));
+    let table = file("mastodon/posts.jsonl", r#"{"text": "tired"}"#);
+    assert_eq!(notices(&[fixture("mastodon"), diary.clone(), table, picture]), not_read(2, "mastodon/Diary.txt"));
+    assert_eq!(notices(&[diary.clone(), file("mastodon/more.docx", "PK")]), not_read(1, "mastodon/more.docx"));
+    let nested = zip(&[diary, file("x.zip", zip(&fixture("x"), Stored))].concat(), Stored);
+    assert_eq!(notices(&[file("all.zip", nested)]), not_read(1, "all.zip/x.zip"));
 }
 
 #[test]

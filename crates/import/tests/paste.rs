@@ -48,6 +48,59 @@ fn a_diary_with_colons_is_not_a_chat() {
 }
 
 #[test]
+fn a_diary_is_not_a_chat_for_one_colon_or_one_word() {
+    let one_entry = "2024-03-05 02:15 - I cannot sleep: work";
+    assert_eq!(posts(one_entry, Split::Auto), ["2024-03-05 02:15|I cannot sleep: work"]);
+    let two_entries = "2024-03-05 02:15 - Mood: low\n2024-03-06 better";
+    assert_eq!(posts(two_entries, Split::Auto), ["2024-03-05 02:15|Mood: low", "2024-03-06|better"]);
+    assert_eq!(posts("2024-03-05 02:15 - end-to-end tests", Split::Auto), ["2024-03-05 02:15|end-to-end tests"]);
+}
+
+#[test]
+fn a_diary_that_quotes_a_post_is_not_a_page() {
+    let diary = "2024-03-05 tired\n\n2024-03-06 I saw this\nBen\n@ben_demo\n·\n3h\nhello";
+    assert_eq!(posts(diary, Split::Auto)[0], "2024-03-05|tired");
+}
+
+#[test]
+fn a_day_with_no_year_ends_the_day_above() {
+    let diary = "March 5, 2024\ntired\n\nThursday, March 7\nbetter\n\nand hungry\n\n8 Marso - ayos";
+    let source = paste(diary, &manila()).source;
+    let expected = ["2024-03-05|tired", "|Thursday, March 7\nbetter", "|and hungry", "|8 Marso - ayos"];
+    assert_eq!(shown(&source.posts), expected);
+    assert_eq!(source.receipt.notices, [Notice::TimesNotRead { count: 3, example: "Thursday, March 7".into() }]);
+    let sentences = "2024-03-05\nmay 2 exam bukas\nmay 2-3 oras pa";
+    assert_eq!(posts(sentences, Split::Auto), ["2024-03-05|may 2 exam bukas", "2024-03-05|may 2-3 oras pa"]);
+}
+
+#[test]
+fn dates_as_people_type_them() {
+    for (typed, read) in [
+        ("Date: March 5, 2024\ntired", "2024-03-05|tired"),
+        ("**Petsa:** 2024-03-05\npagod", "2024-03-05|pagod"),
+        ("March\u{a0}5,\u{a0}2024\u{a0}-\u{a0}so\u{a0}tired", "2024-03-05|so tired"),
+        ("Marso 5, 2024 9:15 ng gabi - pagod", "2024-03-05 21:15|pagod"),
+        ("2024-03-05 10:00-11:00 therapy", "2024-03-05 10:00|11:00 therapy"),
+    ] {
+        assert_eq!(posts(typed, Split::Auto), [read]);
+    }
+}
+
+#[test]
+fn a_diary_may_open_with_a_bracket() {
+    for first in ["[ ] eat something", "[[Ben]] came by"] {
+        assert_eq!(shown(&source(&file("a.md", first), &manila()).posts), [format!("|{first}")]);
+    }
+}
+
+#[test]
+fn messages_copied_on_android_are_a_chat_with_no_year() {
+    let source = paste("[3/5, 2:15\u{202f}AM] Ana: gising pa\n[05/03, 02:16] Ben: tulog na", &by("Ana")).source;
+    assert_eq!(shown(&source.posts), ["|gising pa"]);
+    assert!(matches!(source.receipt.notices[..], [Notice::TimesNotRead { count: 1, .. }]));
+}
+
+#[test]
 fn ambiguous_dates_wait_for_an_answer() {
     let pasted = paste("3/5/2024 tired", &manila());
     assert!(matches!(pasted.question, Some(Question::DateOrder { line: 1, .. })));
@@ -71,6 +124,8 @@ fn a_page_of_facebook_without_friends_comments() {
     let Pasted { source, question, .. } = paste(&copied("facebook_page"), &manila());
     assert_eq!(shown(&source.posts), ["2024-03-05 02:15|pagod na ako\n\nsobra…", "2024-03-08|better today"]);
     assert_eq!((source.receipt.author.as_deref(), question), (Some("Ana Demo"), None));
+    let recent = "Ana\nYesterday at 9:15 PM\n·\nhm\nLike\nAna\n4 March at 02:15\n·\nawake\nLike";
+    assert_eq!(posts(recent, Split::Auto), ["2024-03-09 21:15|hm", "2024-03-04 02:15|awake"]);
 }
 
 #[test]

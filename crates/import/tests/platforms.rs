@@ -36,6 +36,15 @@ fn x() {
 }
 
 #[test]
+fn x_keeps_real_midnights_and_drops_quoted_words() {
+    let tweet = |day, text| format!(r#"{{"full_text": "{text}", "created_at": "2024-03-0{day}T00:00:00Z"}}"#);
+    let tweets = [tweet(5, "so true RT @ben_demo: his words"), tweet(6, "please RT @ben_demo, and START @ten: sharp")];
+    let archive = file("tweets.js", format!("window.YTD.tweets.part0 = [{}]", tweets.join(",")));
+    let posts = ["2024-03-05 08:00+08|so true", "2024-03-06 08:00+08|please RT @ben_demo, and START @ten: sharp"];
+    assert_eq!(shown(&source(&archive, &manila()).posts), posts);
+}
+
+#[test]
 fn x_private_messages_are_the_owners_only() {
     let posts = shown(&source(&fixture("x"), &Options { private_messages: true, ..manila() }).posts).join("\n");
     assert!(posts.contains("just between us") && !posts.contains("of course"));
@@ -125,6 +134,13 @@ fn whatsapp() {
 }
 
 #[test]
+fn the_only_writer_in_a_chat_may_be_the_other_person() {
+    let chat = |writer| file("WhatsApp Chat with Ben.txt", format!("3/25/24, 2:15 AM - {writer}: hello"));
+    assert!(matches!(question(&chat("Ben"), &manila()), Question::Author { .. }));
+    assert_eq!(source(&chat("Ana"), &manila()).posts.len(), 1);
+}
+
+#[test]
 fn whatsapp_dates_run_forward() {
     let chat =
         |dates: &[&str]| file("chat.txt", dates.iter().map(|date| format!("{date} - Ana: hi\n")).collect::<String>());
@@ -177,50 +193,4 @@ fn tables() {
     let posts = ["2024-03-05 02:15+08|one", "2024-03-05 09:00+08|two"];
     check("json_lines", &manila(), Format::Table, &posts, &[(BadRecord, 1)]);
     check("workbook", &manila(), Format::Table, &["2024-03-05 02:15|gising pa", "2024-03-06|a date only"], &[]);
-}
-
-#[test]
-fn a_table_with_no_header_keeps_its_first_row() {
-    let table = file("t.csv", "2024-03-05,so tired\n2024-03-06,a bit better\n");
-    assert_eq!(shown(&source(&table, &manila()).posts), ["2024-03-05|so tired", "2024-03-06|a bit better"]);
-}
-
-#[test]
-fn text_that_mentions_a_note_and_a_date_is_not_a_table() {
-    assert_eq!(source(&file("t.txt", "Mood: bad\nNote: tired, date night\n"), &manila()).posts.len(), 2);
-}
-
-#[test]
-fn a_table_reads_times_as_people_spell_them() {
-    for (written, read) in [
-        ("2024-03-04T18:15:00Z", "2024-03-05 02:15+08"),
-        ("2024-03-04 23:45:00 +0530", "2024-03-05 02:15+08"),
-        ("Mon, 04 Mar 2024 18:15:00 GMT", "2024-03-05 02:15+08"),
-        ("Tue Mar 05 2024 02:15:00 GMT+0800 (Philippine Standard Time)", "2024-03-05 02:15+08"),
-        ("1709576100000", "2024-03-05 02:15+08"),
-        ("2024/3/5 2:15", "2024-03-05 02:15"),
-        ("Marso 5, 2024 nang 2:15 AM", "2024-03-05 02:15"),
-        ("5th March 2024, 2pm", "2024-03-05 14:00"),
-        ("45356.09375", "2024-03-05 02:15"),
-        ("05-Mar-24", "2024-03-05"),
-        ("3/25/2024", "2024-03-25"),
-        ("4/4/24", "2024-04-04"),
-    ] {
-        let table = file("t.csv", format!("when,text\n\"{written}\",hi\n"));
-        assert_eq!(shown(&source(&table, &manila()).posts), [format!("{read}|hi")], "{written}");
-    }
-}
-
-#[test]
-fn a_table_asks_where_its_columns_are_unclear() {
-    let table = file("t.csv", "start,end,question,answer\n2024-03-05,2024-03-06,how are you,so tired\n");
-    assert!(matches!(question(&table, &manila()), Question::TextColumn { columns } if columns.len() == 4));
-    let options = Options { text_columns: vec!["Answer".into()], ..manila() };
-    assert!(matches!(question(&table, &options), Question::TimeColumn { columns } if columns.len() == 2));
-    let options = Options { time_columns: vec!["end".into()], ..options };
-    assert_eq!(shown(&source(&table, &options).posts), ["2024-03-06|so tired"]);
-
-    let table = file("t.csv", "user,text\nana,mine\nben,his\n");
-    assert!(matches!(question(&table, &manila()), Question::Author { .. }));
-    assert_eq!(source(&table, &Options { ignored_columns: vec!["user".into()], ..manila() }).posts.len(), 2);
 }

@@ -56,6 +56,12 @@ fn gzip_and_encodings() {
     for bytes in [gzip.finish().unwrap(), utf16, b"text\nNi\xf1o can\x92t\n".to_vec()] {
         assert_eq!(texts(bytes), at(&[(2, "Niño can’t")]));
     }
+    for padding in (0..70).chain([100_000]) {
+        let start = format!("text\n{}\n", "a".repeat(padding + 1)).into_bytes();
+        for end in ["Niño can’t".as_bytes(), b"Ni\xf1o can\x92t"] {
+            assert_eq!(texts([&start, end].concat())[1].1, "Niño can’t", "after {padding}");
+        }
+    }
 }
 
 #[test]

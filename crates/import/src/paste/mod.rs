@@ -8,7 +8,8 @@ mod x_page;
 use chrono::{DateTime, Utc};
 use tala_core::import::{Fault, Format, MAX_POSTS, Options, Pasted, Split, UnknownZone};
 
-use crate::collector::{Collector, Context};
+use crate::collector::Collector;
+use crate::context::Context;
 use crate::platforms::whatsapp;
 use crate::text;
 

@@ -15,9 +15,6 @@ pub fn time(line: &str, now: NaiveDateTime) -> Option<Stamp> {
     static AGE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"^(\d{1,3})~?(s|m|h|d|w|y|secs?|mins?|hrs?|minutes?|hours?|days?|weeks?|years?|oras|araw)(?: ago)?$")
     });
-    static DAY: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:(yesterday|kahapon)|([a-z]{3,9}) (\d\d?)|(\d\d?) ([a-z]{3,9}))(?: (?:at|nang) (.+))?$")
-    });
     let line = line.trim().trim_end_matches(['·', ' ', '\u{a0}']);
     if line.len() > 60 || line.parse::<f64>().is_ok() {
         return None;
@@ -37,21 +34,25 @@ pub fn time(line: &str, now: NaiveDateTime) -> Option<Stamp> {
         };
         return Some(now.checked_sub_signed(TimeDelta::seconds(seconds * age[1].parse::<i64>().ok()?))?.date().into());
     }
-    let Some(day) = DAY.captures(line) else {
-        return Stamp::leading(line).filter(|(_, rest)| rest.is_empty()).map(|(stamp, _)| stamp);
-    };
-    let date = match day.get(2).or(day.get(5)).zip(day.get(3).or(day.get(4))) {
-        Some((month, day)) => {
-            let (month, day) = (stamp::month(month.as_str())?, day.as_str().parse().ok()?);
-            // A page leaves the year out of recent dates.
-            let dates = (0..=4).filter_map(|back| NaiveDate::from_ymd_opt(now.year() - back, month.into(), day));
-            dates.into_iter().find(|&date| date <= now.date())?
+    Stamp::leading(line)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(stamp, _)| stamp)
+        .or_else(|| recent(line, now.date()))
+}
+
+/// A page leaves the year out of recent dates.
+fn recent(line: &str, today: NaiveDate) -> Option<Stamp> {
+    let (date, rest) = match ["Yesterday", "Kahapon"].iter().find_map(|word| line.strip_prefix(word)) {
+        Some(rest) => (today.pred_opt()?, rest),
+        None => {
+            let (month, day, rest) = stamp::leading_yearless(line)?;
+            let mut dates = (0..=4).filter_map(|back| NaiveDate::from_ymd_opt(today.year() - back, month, day));
+            (dates.find(|&date| date <= today)?, rest)
         }
-        None => now.date().pred_opt()?,
     };
-    let clock = match day.get(6) {
-        Some(clock) => Stamp::parse_clock(clock.as_str())?.clock,
-        None => None,
+    let clock = match rest {
+        "" => None,
+        _ => Stamp::parse_clock(rest.strip_prefix(" at ").or(rest.strip_prefix(" nang "))?)?.clock,
     };
     Some(Stamp { clock, ..date.into() })
 }

@@ -3,7 +3,7 @@
 use tala_core::import::{Fault, Split};
 
 use crate::collector::Collector;
-use crate::stamp::{Day, Stamp};
+use crate::stamp::{self, Day, Stamp};
 use crate::text;
 
 pub fn read(text: &str, split: Split, out: &mut Collector) -> Result<(), Fault> {
@@ -13,16 +13,20 @@ pub fn read(text: &str, split: Split, out: &mut Collector) -> Result<(), Fault> 
     for (number, line) in (1..).zip(text::lines(text)) {
         out.at_line(number)?;
         let is_first = post.words.is_empty() && post.heading.is_empty();
-        let dated = (split == Split::Auto || is_first || (split != Split::Whole && post.words.is_empty()))
-            .then(|| dated(line))
-            .flatten();
-        if let Some((stamp, written, words)) = dated {
+        let may_be_dated = split == Split::Auto || is_first || (split != Split::Whole && post.words.is_empty());
+        if may_be_dated && let Some((stamp, written, words)) = dated(line) {
             post.end_section(out);
             post.stamp = out.witness(stamp, written);
             post.words.push_str(words);
             if words.is_empty() {
                 (post.heading, post.day) = (line, stamp.date_only());
             }
+        } else if may_be_dated && let Some(written) = yearless(line) {
+            // What follows is not of the day above, and no year is made up for it.
+            post.end_section(out);
+            post.stamp = out.unread(written);
+            post.day = post.stamp;
+            post.words.push_str(line.trim_end());
         } else if !line.trim().is_empty() || !post.words.is_empty() {
             post.words.push_str(line.trim_end());
         }
@@ -65,14 +69,12 @@ impl Unfinished<'_> {
 }
 
 /// The date that labels a line, as read and as written, and the words after it.
-fn dated(line: &str) -> Option<(Stamp, &str, &str)> {
+pub fn dated(line: &str) -> Option<(Stamp, &str, &str)> {
     const SEPARATORS: [char; 10] = [':', '-', '–', '—', ',', ';', '|', '\t', ']', ')'];
-    let start = line.trim().trim_start_matches(['[', '(', '#', '*', '•', '-', ' ']);
-    // Every date has a digit near its start, and most lines have none.
-    let near = start.bytes().take(32).any(|byte| byte.is_ascii_digit());
-    let (stamp, after) = near.then(|| Stamp::leading(start)).flatten()?;
+    let start = undecorated(line)?;
+    let (stamp, after) = Stamp::leading(start)?;
     let written = &start[..start.len() - after.len()];
-    let rest = after.trim_start_matches([' ', '*']);
+    let rest = after.trim_start_matches([' ', '\u{a0}', '*']);
     // "March 5, 2024 was the worst day" is a sentence about a date.
     let is_iso = matches!(stamp.day, Day::Known(_)) && !written.contains(char::is_alphabetic);
     let is_numeric = is_iso || matches!(stamp.day, Day::Numbers(_));
@@ -84,4 +86,23 @@ fn dated(line: &str) -> Option<(Stamp, &str, &str)> {
     let rest = rest.strip_prefix([']', ')']).unwrap_or(rest).trim_start();
     let words = rest.strip_prefix(SEPARATORS).filter(|words| !words.starts_with(['(', ')', '\'', '_'])).unwrap_or(rest);
     Some((stamp, written, words.trim()))
+}
+
+/// A day with no year that labels a line.
+fn yearless(line: &str) -> Option<&str> {
+    let start = undecorated(line)?;
+    let (.., after) = stamp::leading_yearless(start)?;
+    let rest = after.trim_start_matches([' ', '*']);
+    let is_label = rest.is_empty()
+        || rest.strip_prefix([':', '-', '–', '—', ']']).is_some_and(|words| !words.starts_with(char::is_numeric));
+    is_label.then(|| &start[..start.len() - after.len()])
+}
+
+/// A line from where its date would start. Every date has a digit near its start, and most lines have none.
+fn undecorated(line: &str) -> Option<&str> {
+    const MARKS: [char; 8] = ['[', '(', '#', '*', '•', '-', ' ', '\u{feff}'];
+    let start = line.trim().trim_start_matches(MARKS);
+    let labelled = start.split_at_checked("date:".len()).filter(|(label, _)| label.eq_ignore_ascii_case("date:"));
+    let start = labelled.map(|(_, rest)| rest).or(start.strip_prefix("Petsa:")).unwrap_or(start);
+    Some(start.trim_start_matches(MARKS)).filter(|start| start.bytes().take(32).any(|byte| byte.is_ascii_digit()))
 }

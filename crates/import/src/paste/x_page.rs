@@ -5,9 +5,10 @@ use std::ops::Range;
 use chrono::NaiveDateTime;
 use tala_core::import::{Format, Skip};
 
-use super::page;
+use super::{page, plain};
 use crate::collector::Collector;
 use crate::stamp::Stamp;
+use crate::text;
 
 const LABELS: [&str; 17] = [
     "Pinned",
@@ -51,6 +52,10 @@ struct Header<'a> {
 pub fn read(lines: &[&str], out: &mut Collector) -> bool {
     let headers = headers(lines, out.context.now.naive_local());
     let Some(first) = headers.first() else { return false };
+    // A diary may quote a post. On a page, only a post whose top was not copied leaves a date above the first.
+    if lines[..first.lines.start].iter().filter(|line| plain::dated(line).is_some()).count() > 1 {
+        return false;
+    }
     out.format = Format::XPage;
     out.leave_out(&lines[..first.lines.start].join("\n"), Skip::System);
     for (index, header) in headers.iter().enumerate() {
@@ -72,8 +77,7 @@ pub fn read(lines: &[&str], out: &mut Collector) -> bool {
 }
 
 fn is_handle(word: &str) -> bool {
-    word.strip_prefix('@')
-        .is_some_and(|name| !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_'))
+    word.strip_prefix('@').is_some_and(|name| !name.is_empty() && name.chars().all(text::is_in_handle))
 }
 
 fn is_repost_label(line: &str) -> bool {

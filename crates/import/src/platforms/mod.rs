@@ -118,7 +118,7 @@ fn rows(
     out: &mut Collector,
     each: &mut dyn FnMut(Row, &mut Collector) -> Option<()>,
 ) -> Result<(), Fault> {
-    table::rows(bytes::read_all(reader)?, expected, &out.context.allowance, &mut |row| {
+    let unread = table::rows(bytes::read_all(reader)?, expected, &out.context.allowance, &mut |row| {
         out.at_line(match &row {
             Ok(row) => row.line,
             Err(Fault::BadJson { line } | Fault::NotAnObject { line } | Fault::OpenQuote { line }) => *line,
@@ -126,7 +126,9 @@ fn rows(
         })?;
         row.ok().and_then(|row| each(row, out)).unwrap_or_else(|| out.skip(Skip::BadRecord));
         Ok(())
-    })
+    })?;
+    out.notices.extend(unread.notice());
+    Ok(())
 }
 
 /// A field that may be absent. `None` if it is there and is not text.

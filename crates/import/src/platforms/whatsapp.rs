@@ -3,11 +3,12 @@
 use std::io::Read;
 
 use tala_core::import::{Fault, Format, Skip};
+use tala_core::is_link;
 
 use super::{Claim, Platform};
 use crate::collector::Collector;
 use crate::probe::{self, Probe};
-use crate::stamp::Stamp;
+use crate::stamp::{self, Day, Stamp};
 use crate::{bytes, paste, text};
 
 const LEFT_TO_RIGHT: char = '\u{200e}';
@@ -51,7 +52,13 @@ pub fn is_chat(text: &str) -> bool {
     let messages: Vec<_> = lines().take(100).filter_map(header).map(|header| header.rest).collect();
     let authors: Vec<_> = messages.iter().filter_map(|message| authored(message)).map(|(name, _)| name).collect();
     let is_dialogue = authors.iter().any(|name| *name != authors[0]) && 2 * authors.len() >= messages.len();
-    is_dialogue || authors.len() == messages.len() || messages.iter().any(|message| message.contains("end-to-end"))
+    // Nobody is asked about a lone author, so what stands before a diary's only colon must not pass for one.
+    let is_name = |name: &&str| !name.split(' ').any(|word| word.starts_with(char::is_lowercase));
+    let is_dated = |line: &&str| header(line).is_some() || Stamp::leading(line).is_some();
+    let is_monologue = authors.len() == lines().take(100).filter(is_dated).count()
+        && (authors.len() > 1 || authors.iter().all(is_name));
+    let is_greeting = |message: &&str| message.contains("end-to-end") && message.contains("encrypt");
+    is_dialogue || is_monologue || messages.iter().any(is_greeting)
 }
 
 pub fn read(chat: &str, out: &mut Collector) -> Result<(), Fault> {
@@ -81,12 +88,22 @@ fn header(line: &str) -> Option<Header<'_>> {
     let line = line.trim_start_matches(DIRECTION_MARKS).trim_start_matches('\u{feff}');
     let bracketed = line.strip_prefix('[');
     let start = bracketed.unwrap_or(line);
-    let (stamp, after) = Some(start).filter(|start| start.starts_with(char::is_numeric)).and_then(Stamp::leading)?;
+    let start = Some(start).filter(|start| start.starts_with(char::is_numeric))?;
+    let (stamp, after) = Stamp::leading(start).or_else(|| bracketed.and_then(without_year))?;
     let rest = match bracketed {
         Some(_) => after.strip_prefix(']')?,
         None => after.trim_start().strip_prefix(['-', '–'])?,
     };
     stamp.clock.map(|_| Header { stamp, written: &start[..start.len() - after.len()], rest: rest.trim_start() })
+}
+
+/// `3/5, 2:15 AM`, as Android copies messages. They may be of any year, so they stay undated.
+fn without_year(start: &str) -> Option<(Stamp, &str)> {
+    const MARKS: [char; 3] = ['/', '.', '-'];
+    let after_day = start.trim_start_matches(|it: char| it.is_ascii_digit() || MARKS.contains(&it));
+    let is_day = start[..start.len() - after_day.len()].contains(MARKS);
+    let (clock, after) = stamp::leading_clock(after_day.trim_start_matches([',', ' '])).filter(|_| is_day)?;
+    Some((Stamp { day: Day::Unread, ..clock }, after))
 }
 
 /// The author and the words. A colon inside a group's quoted title does not end a name.
@@ -144,9 +161,8 @@ fn placeholder(words: &str) -> Option<(Skip, &str)> {
         .strip_prefix('<')
         .is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.find('>') == Some(rest.len() - 1));
     let is_omitted = first.strip_suffix(" omitted").is_some_and(|kind| MEDIA.contains(&kind));
-    let is_place = first
-        .split_once(": ")
-        .is_some_and(|(label, link)| label.eq_ignore_ascii_case("location") && text::is_link(link));
+    let is_place =
+        first.split_once(": ").is_some_and(|(label, link)| label.eq_ignore_ascii_case("location") && is_link(link));
     if DELETED.contains(&words.trim_end_matches('.')) {
         Some((Skip::Deleted, ""))
     } else if SYSTEM.contains(&first) || is_place {

@@ -6,6 +6,7 @@ use std::io::Read;
 use chrono::Datelike;
 use serde_json::Value;
 use tala_core::import::{Fault, Format, Skip};
+use tala_core::{is_link, is_repost};
 
 use super::{Claim, Platform, field, items, objects, optional, rows, utc};
 use crate::collector::Collector;
@@ -92,14 +93,6 @@ impl Platform for X {
                 out.drafts[earlier].skip = Some(Skip::EarlierVersion);
             }
         }
-        // The oldest archives have no hour for early posts, and write midnight.
-        self.posts.retain(|&draft| out.drafts[draft].stamp.is_midnight());
-        for &draft in &self.posts {
-            let stamp = &mut out.drafts[draft].stamp;
-            if self.posts.len() > 1 || stamp.instant().is_some_and(|instant| instant.year() < 2011) {
-                *stamp = stamp.date_only();
-            }
-        }
     }
 }
 
@@ -121,17 +114,20 @@ impl X {
     }
 
     fn post(&mut self, id: &str, text: &str, time: &str, out: &mut Collector) {
-        if text.starts_with("RT @") {
+        if is_repost(text) {
             return out.skip(Skip::Repost);
         }
         if !id.is_empty() && *self.ids.entry(id.to_owned()).or_insert(out.drafts.len()) != out.drafts.len() {
             return out.skip(Skip::Duplicate);
         }
         let stamp = out.stamp(time).assume_utc();
-        let is_too_early = stamp.instant().is_some_and(|instant| instant.year() < 2006);
-        let stamp = if is_too_early { out.unread(time) } else { stamp };
+        let year = stamp.instant().map(|instant| instant.year());
+        let is_before = |limit| year.is_some_and(|year| year < limit);
+        let stamp = if is_before(2006) { out.unread(time) } else { stamp };
+        // The oldest archives have no hour for early posts, and write midnight.
+        let stamp = if is_before(2011) && stamp.is_midnight() { stamp.date_only() } else { stamp };
         self.posts.push(out.drafts.len());
-        out.keep(&clean(text), stamp);
+        out.keep(&clean(before_quote(text)), stamp);
     }
 
     /// Gives each long post its full text. A note has no id in common with its post, only a time and opening words.
@@ -162,9 +158,18 @@ impl X {
     }
 }
 
+/// Before X had quote posts, people wrote `my words RT @name: their words`.
+fn before_quote(text: &str) -> &str {
+    let starts_quote = |&at: &usize| {
+        let after_handle = text[at + "RT @".len()..].trim_start_matches(text::is_in_handle);
+        after_handle.starts_with(':') && !text[..at].ends_with(char::is_alphanumeric)
+    };
+    &text[..text.match_indices("RT @").map(|(at, _)| at).find(starts_quote).unwrap_or(text.len())]
+}
+
 /// The first letters, without the handles that a reply starts with.
 fn opening(text: &str) -> String {
-    let words = text.split_whitespace().skip_while(|word| word.starts_with('@')).filter(|word| !text::is_link(word));
+    let words = text.split_whitespace().skip_while(|word| word.starts_with('@')).filter(|word| !is_link(word));
     words.flat_map(str::chars).filter(|letter| letter.is_alphanumeric()).take(40).collect()
 }
 

@@ -1,5 +1,7 @@
 //! CSV and its kin, with any of the usual separators.
 
+use std::io::{Cursor, SeekFrom};
+
 use tala_core::import::{Fault, MAX_RECORD_BYTES};
 
 use super::Sink;
@@ -9,7 +11,11 @@ const BREAKS: [char; 2] = ['\r', '\n'];
 
 pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
     let start = &text[..text.floor_char_boundary(256 << 10)];
-    let readings = [b'|', b';', b'\t', b','].map(|separator| {
+    let mut separators = vec![b'|', b';', b'\t', b','];
+    // Those that do not occur all read alike, and an export may have thousands of tables.
+    let absent = separators.iter().copied().rfind(|separator| !start.as_bytes().contains(separator));
+    separators.retain(|&separator| Some(separator) == absent || start.as_bytes().contains(&separator));
+    let readings = separators.into_iter().map(|separator| {
         let top = Records::new(start, separator).take(SEARCHED);
         let top: Vec<_> = top.map(|record| if is_fence(record.raw) { Vec::new() } else { record.cells }).collect();
         (separator, Header::find(&top, expected))
@@ -17,7 +23,6 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
     // A lone named column stays whole, however many commas its text has.
     let lone = |header: &Header| header.fit.0 > 0 && header.width() == 1;
     let best = readings
-        .into_iter()
         .max_by_key(|(_, header)| (header.fit.0, header.width() > 1, if lone(header) { 0 } else { header.fit.1 }));
     let Some((separator, header)) = best else { return Ok(()) };
 
@@ -62,9 +67,9 @@ struct Record<'a> {
 struct Records<'a> {
     text: &'a str,
     separator: u8,
-    reader: csv::Reader<&'a [u8]>,
-    /// Where in `text` the reader began.
-    base: usize,
+    reader: csv::Reader<Cursor<&'a str>>,
+    /// For single lines. It is kept because making a reader costs as much as fifty rows.
+    spare: Option<csv::Reader<Cursor<String>>>,
     /// Where the last record ended, and the line there.
     at: usize,
     line: u64,
@@ -74,7 +79,7 @@ struct Records<'a> {
 
 impl<'a> Records<'a> {
     fn new(text: &'a str, separator: u8) -> Self {
-        Self { text, separator, reader: reader(text, separator), base: 0, at: 0, line: 1, rereads: 4 * text.len() }
+        Self { text, separator, reader: reader(text, separator), spare: None, at: 0, line: 1, rereads: 4 * text.len() }
     }
 
     fn advance(&mut self, to: usize) {
@@ -85,16 +90,23 @@ impl<'a> Records<'a> {
     }
 
     /// The cells of a line typed as `a, "b, c"`, where the spaces hide the quotation marks from a strict reader.
-    fn respaced(&self, raw: &str) -> Option<Vec<String>> {
+    fn respaced(&mut self, raw: &str) -> Option<Vec<String>> {
         let separator = char::from(self.separator);
         let tight = raw.replace(&format!("{separator} \""), &format!("{separator}\""));
-        let record = reader(&tight, self.separator).into_records().next()?.ok()?;
+        let spare = self.spare.get_or_insert_with(|| reader(String::new(), self.separator));
+        *spare.get_mut() = Cursor::new(tight);
+        restart(spare, 0)?;
+        let record = spare.records().next()?.ok()?;
         Some(record.iter().map(str::to_owned).collect())
     }
 }
 
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+fn reader<T: AsRef<[u8]>>(text: T, separator: u8) -> csv::Reader<Cursor<T>> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(Cursor::new(text))
+}
+
+fn restart(reader: &mut csv::Reader<Cursor<impl AsRef<[u8]>>>, at: usize) -> Option<()> {
+    reader.seek_raw(SeekFrom::Start(at as u64), csv::Position::new().set_byte(at as u64).clone()).ok()
 }
 
 /// Whether each cell of several lines stands in `raw` as a writer of CSV would have put it.
@@ -111,7 +123,7 @@ impl<'a> Iterator for Records<'a> {
         let mut record = csv::StringRecord::new();
         // Flexible records from valid UTF-8 in memory cannot fail.
         self.reader.read_record(&mut record).ok().filter(|&found| found)?;
-        let mut end = self.base + self.reader.position().byte() as usize;
+        let mut end = self.reader.position().byte() as usize;
         let raw = self.text.get(self.at..end)?.trim_start_matches(BREAKS);
         self.advance(end - raw.len());
         let line = self.line;
@@ -119,7 +131,8 @@ impl<'a> Iterator for Records<'a> {
         let open_quote = !is_well_quoted(&record, raw);
         if open_quote && let Some(rereads) = self.rereads.checked_sub(raw.len()) {
             end = self.at + raw.find(BREAKS).unwrap_or(raw.len());
-            (self.reader, self.base, self.rereads) = (reader(&self.text[end..], self.separator), end, rereads);
+            self.rereads = rereads;
+            restart(&mut self.reader, end)?;
         }
         self.advance(end);
         let raw = raw.trim_end_matches(BREAKS);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Row, UNNAMED, same_name};
+use crate::stamp::Stamp;
 
 /// How many rows are searched.
 pub const SEARCHED: usize = 40;
@@ -27,16 +28,17 @@ impl Header {
         let count = |width| widths.iter().filter(|&&other| other == width).count();
         let usual = widths.iter().copied().filter(|&width| width > 0).max_by_key(|&width| (count(width), width));
         let usual = usual.unwrap_or(0);
-        let known =
-            |row: &[String]| expected.iter().filter(|name| row.iter().any(|cell| same_name(cell, name))).count();
+        let known = |row: &[String]| expected.iter().filter(|name| has_name(row, name)).count();
 
         // One name alone may be a title, or a very short post.
         let mut full = (0..rows.len()).filter(|&index| widths[index] >= usual);
         let first_full = full.next().unwrap_or(0);
+        let are_dated = || full.clone().next().is_some() && full.clone().all(|index| has_date(&rows[index]));
         let named = (0..rows.len()).filter(|&index| match known(&rows[index]) {
             0 => false,
+            _ if has_date(&rows[index]) => false,
             1 => {
-                let is_title = widths[index] == 1 && usual > 1 && index > 0;
+                let is_title = widths[index] == 1 && usual > 1 && (index > 0 || are_dated());
                 let is_data = index > first_full && rows[index].iter().any(|cell| is_value(cell));
                 !is_title && !is_data
             }
@@ -49,7 +51,12 @@ impl Header {
         let unnamed = || rows.get(first_full).filter(|row| !row.iter().any(|cell| is_value(cell))).map(|_| first_full);
         let (names, skip) = match best.or_else(unnamed) {
             Some(index) => (rows[index].clone(), index + 1),
-            None => (vec![String::new(); usual], first_full),
+            None => {
+                // Only where rows are dated can a title be told from a short row.
+                let first = rows.iter().position(|row| width(row) > 1 && has_date(row)).map(|at| at.min(first_full));
+                let skip = first.or(widths.iter().position(|&width| width > 0)).unwrap_or(0);
+                (vec![String::new(); typed_width(&rows[skip..], usual)], skip)
+            }
         };
         let fit = (known(&names), if usual > 1 { count(usual) } else { 0 });
         let name = |(index, name): (usize, &String)| match name.trim() {
@@ -63,8 +70,11 @@ impl Header {
         self.columns.len()
     }
 
-    pub fn same_columns(&self, other: &Self) -> bool {
-        self.columns == other.columns
+    /// Whether they have the same columns, or the same two or more of the `expected` ones.
+    pub fn is_like(&self, other: &Self, expected: &[&str]) -> bool {
+        let agree = |name: &&str| has_name(&self.columns, name) == has_name(&other.columns, name);
+        let all_same = self.width() == other.width() && self.columns.iter().all(|name| has_name(&other.columns, name));
+        all_same || (self.fit.0 > 1 && expected.iter().all(agree))
     }
 
     /// `None` for a row of nothing but separators.
@@ -81,6 +91,23 @@ impl Header {
 
 fn width(row: &[String]) -> usize {
     row.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
+}
+
+/// With no header to go by, text typed without quotation marks shows by running on into cells that start with a space.
+fn typed_width(rows: &[Vec<String>], usual: usize) -> usize {
+    let is_spaced = |column| rows.iter().filter_map(|row| row.get(column)).all(|cell: &String| cell.starts_with(' '));
+    let some_lack = |column| rows.iter().any(|row| row.len() == column);
+    let first = if rows.iter().any(|row| has_date(row)) { 2 } else { 1 };
+    let runs_on = |&column: &usize| is_spaced(column) && (some_lack(column) || (column > 1 && !is_spaced(column - 1)));
+    (first..usual).find(runs_on).unwrap_or(usual)
+}
+
+fn has_name(row: &[String], name: &str) -> bool {
+    row.iter().any(|cell| same_name(cell, name))
+}
+
+fn has_date(row: &[String]) -> bool {
+    row.iter().any(|cell| cell.parse::<f64>().is_err() && Stamp::parse(cell).is_some())
 }
 
 /// Whether a cell is a number, a date or a sentence, as no column's name is.

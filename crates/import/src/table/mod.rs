@@ -20,6 +20,7 @@ use serde_json::Value;
 use tala_core::import::{Failure, Fault};
 
 use crate::bytes::{self, Allowance};
+use crate::unread::Unread;
 
 /// A column with no name is called this, and its number.
 pub(crate) const UNNAMED: &str = "column ";
@@ -116,33 +117,37 @@ pub fn for_each(
         };
         rows(bytes?, required, &allowance, &mut check)
     };
-    read().map_err(|fault| fault.of(name))
+    read().map(drop).map_err(|fault| fault.of(name))
 }
 
 /// Receives a row, or the fault of one that is malformed. Its own error stops the reading.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Result<Row, Fault>) -> Result<(), Fault>;
 
-/// `expected` holds names that the header is likely to have.
-pub(crate) fn rows(bytes: Vec<u8>, expected: &[&str], allowance: &Allowance, sink: Sink) -> Result<(), Fault> {
+/// `expected` holds names that the header is likely to have, the text's first. Gives the sheets or lists passed over.
+pub(crate) fn rows(bytes: Vec<u8>, expected: &[&str], allowance: &Allowance, sink: Sink) -> Result<Unread, Fault> {
     if bytes.starts_with(bytes::ZIP) {
-        workbook::rows(&bytes, expected, allowance, sink)
-    } else if bytes.starts_with(bytes::COMPOUND_FILE) {
-        Err(Fault::OldOrLockedOffice)
+        return workbook::rows(&bytes, expected, allowance, sink);
+    }
+    if bytes.starts_with(bytes::COMPOUND_FILE) {
+        return Err(Fault::OldOrLockedOffice);
+    }
+    let text = bytes::decode(bytes);
+    if is_json(&text) {
+        objects::rows(&text, expected, sink)
     } else {
-        text_rows(&bytes::decode(bytes), expected, sink)
+        delimited::rows(&text, expected, sink).map(|()| Unread::default())
     }
 }
 
-pub(crate) fn text_rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
-    if is_json(text) { objects::rows(text, expected, sink) } else { delimited::rows(text, expected, sink) }
-}
-
-/// Looks past the first bracket, because a chat or a diary can open with `[3/5/24]`.
+/// Looks past the first bracket, because a chat or a diary can open with `[3/5/24]`, `[ ] eat` or `[[a link]]`.
 pub(crate) fn is_json(text: &str) -> bool {
     let text = after_comments(text).trim_start();
     let text = text.strip_prefix("```").map_or(text, |fenced| fenced.trim_start_matches(char::is_alphabetic));
     let mut marks = text.chars().filter(|mark| !mark.is_whitespace());
-    matches!((marks.next(), marks.next()), (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '[' | '"' | ']')))
+    matches!(
+        std::array::from_fn(|_| marks.next().unwrap_or('`')),
+        ['{', '"' | '}', _] | ['[', '{' | '"', _] | ['[', '[', '[' | '{' | '"'] | ['[', ']', '`']
+    )
 }
 
 /// What follows any lines of comment at the top.

@@ -7,8 +7,9 @@ use tala_core::import::{Fault, MAX_RECORD_BYTES};
 
 use super::{Row, Sink, same_name};
 use crate::json::{self, Step};
+use crate::unread::Unread;
 
-pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
+pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<Unread, Fault> {
     let mut columns: Arc<[String]> = Arc::new([]);
     let mut emit = |line, value: Option<Value>| {
         let cells = match value {
@@ -33,19 +34,33 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
         && 2 * lines().take(8).filter(|&line| is_object(line)).count() >= lines().take(8).count()
         && !text.trim_end().trim_end_matches('}').trim_end().ends_with("\n]");
     if one_a_line {
-        return lines().try_for_each(|(number, line)| match line.len() > MAX_RECORD_BYTES {
+        lines().try_for_each(|(number, line)| match line.len() > MAX_RECORD_BYTES {
             true => Err(Fault::RecordTooLarge),
             false => emit(number, serde_json::from_str(line.trim_end_matches(',')).ok()),
-        });
+        })?;
+        return Ok(Unread::default());
     }
     let path = rows_path(text, expected);
-    json::walk(&mut text.as_bytes(), &mut |at| json::towards(at, &[&path]), &mut |record| {
+    let (mut unread, mut last_list) = (Unread::default(), String::new());
+    let mut select = |at: &str| match at.strip_suffix("/*") {
+        _ if at == path => Step::Take,
+        Some(list) if !path.starts_with(at) => {
+            if last_list != list {
+                list.clone_into(&mut last_list);
+                unread.note(list.trim_start_matches('/'));
+            }
+            Step::Skip
+        }
+        _ => Step::Enter,
+    };
+    json::walk(&mut text.as_bytes(), &mut select, &mut |record| {
         let value = record.value().map(|value| match (value, expected.first()) {
             (Value::String(text), Some(&column)) => Value::from_iter([(column, text)]),
             (other, _) => other,
         });
         emit(record.line, value)
-    })
+    })?;
+    Ok(unread)
 }
 
 /// The path of the objects that have the most expected keys: the root, or an array's items near it.
@@ -68,6 +83,11 @@ fn rows_path(text: &str, expected: &[&str]) -> String {
     };
     if seen.get(1).is_some_and(|path| path == "/*") || text.trim_start().starts_with('[') {
         return "/*".to_owned();
+    }
+    // A lone post may have a list of other people's replies.
+    let is_text = |key: &&str| expected.first().is_some_and(|name| same_name(key, name));
+    if keys("").into_iter().find(is_text).is_some_and(|key| !seen.contains(&format!("/{key}/*"))) {
+        return String::new();
     }
     let candidates = seen.iter().filter(|path| path.is_empty() || path.ends_with("/*"));
     let fit = |path: &&String| {

@@ -8,11 +8,12 @@ use tala_core::import::Fault;
 use super::Sink;
 use super::header::{Header, MOST_COLUMNS, SEARCHED};
 use crate::bytes::{self, Allowance};
+use crate::unread::Unread;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// Reads the sheet whose header fits best, and any other with the same columns, as when each month has its own.
-pub fn rows(bytes: &[u8], expected: &[&str], allowance: &Allowance, sink: Sink) -> Result<(), Fault> {
+/// Reads the sheet whose header fits best, and any other that is like it, as when each month has its own.
+pub fn rows(bytes: &[u8], expected: &[&str], allowance: &Allowance, sink: Sink) -> Result<Unread, Fault> {
     check_size(bytes, allowance)?;
     let mut book: Book = Xlsx::new(Cursor::new(bytes)).map_err(|_| Fault::Damaged)?;
     let mut sheets = Vec::new();
@@ -23,18 +24,23 @@ pub fn rows(bytes: &[u8], expected: &[&str], allowance: &Allowance, sink: Sink) 
                 top.push(cells);
                 Ok(())
             })?;
-            sheets.push((sheet.name, Header::find(&top, expected)));
+            sheets.extend((!top.is_empty()).then(|| (sheet.name, Header::find(&top, expected))));
         }
     }
-    let Some((_, best)) = sheets.iter().rev().max_by_key(|(_, header)| header.fit) else { return Ok(()) };
-    for (name, header) in sheets.iter().filter(|(_, header)| header.same_columns(best)) {
+    let mut unread = Unread::default();
+    let Some((_, best)) = sheets.iter().rev().max_by_key(|(_, header)| header.fit) else { return Ok(unread) };
+    for (name, header) in &sheets {
+        if !header.is_like(best, expected) {
+            unread.note(name);
+            continue;
+        }
         let mut seen = 0;
         sheet_rows(&mut book, name, usize::MAX, allowance, &mut |line, cells| {
             seen += 1;
             header.row(line, cells).filter(|_| seen > header.skip).map_or(Ok(()), |row| sink(Ok(row)))
         })?;
     }
-    Ok(())
+    Ok(unread)
 }
 
 /// The workbook reader has no limits of its own, so each part is measured first.

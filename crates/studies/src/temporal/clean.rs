@@ -1,6 +1,6 @@
 //! The paper's cleaning.
 
-use tala_import::is_link;
+use tala_core::is_link;
 
 /// Lower case, with one form for links and one for handles, runs of a mark cut to one, and no emoji but those that
 /// show a feeling. Stretched words stay. None for a retweet, or if nothing but links and handles is left.

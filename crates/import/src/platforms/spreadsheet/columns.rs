@@ -1,11 +1,14 @@
 //! Which columns hold the text, the time and the author.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 use tala_core::import::{Column, Options, Question};
 
+use crate::platforms::field;
 use crate::probe::Probe;
 use crate::stamp::Stamp;
-use crate::table::{Row, UNNAMED, same_name};
+use crate::table::{self, Row, UNNAMED, same_name};
 use crate::text;
 
 /// Names that leave no doubt, then names that are taken if only one column has one.
@@ -28,7 +31,7 @@ const TIME: [&str; 12] = [
     "petsa",
     "oras",
 ];
-const AUTHOR: [&str; 14] = [
+const AUTHOR: [&str; 17] = [
     "author",
     "author_name",
     "author_id",
@@ -40,6 +43,9 @@ const AUTHOR: [&str; 14] = [
     "sender",
     "sender_name",
     "from",
+    "posted_by",
+    "written_by",
+    "speaker",
     "name",
     "may-akda",
     "pangalan",
@@ -50,7 +56,7 @@ pub struct Columns {
     /// None, one, or a date and then a time of day.
     pub time: Vec<String>,
     pub is_utc: bool,
-    pub author: Option<String>,
+    author: Option<&'static str>,
 }
 
 /// The names that a header is likely to have, the text's first.
@@ -129,14 +135,26 @@ impl Columns {
         let others: Vec<_> = all.into_iter().filter(|column| !text.iter().any(|name| name == column.name)).collect();
         let time =
             time_columns(&others, options).map_err(|unclear| Question::TimeColumn { columns: shown(&unclear) })?;
-        let author =
-            AUTHOR.iter().find_map(|name| others.iter().find(|it| same_name(it.name, name) && !it.values.is_empty()));
+        let is_author = |name: &&&str| {
+            let is_nested = |row: &Row| row.get(name).is_some_and(Value::is_object);
+            others.iter().any(|it| same_name(it.name, name) && !it.values.is_empty())
+                || (sample.iter().any(is_nested) && !is_any(name, &options.ignored_columns))
+        };
         Ok(Self {
             text,
             is_utc: time.iter().any(|column| column.mentions(&["utc", "gmt"])),
             time: names(&time),
-            author: author.map(|column| column.name.to_owned()),
+            author: AUTHOR.iter().find(is_author).copied(),
         })
+    }
+
+    /// Who wrote a row, if the table says. In JSON that may be an object, with the name inside.
+    pub fn author<'a>(&self, row: &'a Row) -> Option<Cow<'a, str>> {
+        let cell = row.get(self.author?).unwrap_or(&Value::Null);
+        Some(table::as_text(match cell {
+            Value::Object(_) => field(cell, &["username", "screen_name", "handle", "name", "id"]),
+            name => name,
+        }))
     }
 }
 
@@ -202,7 +220,7 @@ fn time_columns<'a>(
     }
     let is_named = |column: &Sampled| {
         let is_other =
-            column.mentions(&["zone", "updated", "edited", "modified", "birth", "joined", "user", "account"]);
+            column.mentions(&["zone", "updated", "edited", "modified", "birth", "joined", "user", "account", "by"]);
         (column.mentions(&TIME) || same_name(column.name, "creation_date") || same_name(column.name, "posted_at"))
             && !is_other
     };

@@ -5,6 +5,7 @@ mod columns;
 use std::io::Read;
 
 use tala_core::import::{Fault, Format, Notice, Question, Skip};
+use tala_core::is_repost;
 
 use self::columns::Columns;
 use super::{Claim, Platform, rows};
@@ -57,10 +58,11 @@ impl Platform for Spreadsheet {
             None => {}
         }
 
-        // A spreadsheet writes a bare date as its midnight.
-        let mut timed: Vec<_> = out.drafts.iter_mut().filter(|draft| draft.stamp.clock.is_some()).collect();
-        if timed.len() > 1 && timed.iter().all(|draft| draft.stamp.is_midnight()) {
-            timed.iter_mut().for_each(|draft| draft.stamp = draft.stamp.date_only());
+        // A spreadsheet writes a bare date as its midnight. Far fewer than one real time in five is on it.
+        let timed = out.drafts.iter().filter(|draft| draft.stamp.clock.is_some()).count();
+        let midnights: Vec<_> = out.drafts.iter_mut().filter(|draft| draft.stamp.is_midnight()).collect();
+        if midnights.len() > 1 && 5 * midnights.len() > timed {
+            midnights.into_iter().for_each(|draft| draft.stamp = draft.stamp.date_only());
         }
         read
     }
@@ -113,8 +115,8 @@ fn post(row: &Row, columns: &Columns, out: &mut Collector) -> Option<()> {
         }
         row.overflow().iter().for_each(|cell| words.extend([",", &*table::as_text(cell)]));
     }
-    let author = columns.author.as_ref().and_then(|name| out.author(row.text(name).trim()));
-    if words.starts_with("RT @") {
+    let author = columns.author(row).and_then(|name| out.author(name.trim()));
+    if is_repost(&words) {
         out.skip(Skip::Repost);
     } else {
         out.keep_by(author, &words, stamp);

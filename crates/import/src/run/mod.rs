@@ -1,15 +1,19 @@
 //! One import: hands each file to the platform that claims it, and reports on them all.
 
+mod outcome;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use chrono::{DateTime, Utc};
-use tala_core::import::{Ask, Failure, Fault, Format, Notice, Options, Outcome, Question, Receipt, Skip, UnknownZone};
+use tala_core::import::{Failure, Fault, Options, Outcome, UnknownZone};
 
 use crate::archive::{Container, Member, Visitor};
-use crate::collector::{Collector, Context};
+use crate::collector::Collector;
+use crate::context::Context;
 use crate::platforms::{self, Claim, Platform};
 use crate::probe::{self, Probe};
+use crate::unread::Unread;
 use crate::{Input, bytes};
 
 /// Reads the person's own posts from archives, folders and loose files.
@@ -56,6 +60,8 @@ struct Origin {
     is_answered: bool,
     /// Why there is nothing in it, if nothing claims it.
     excuse: Option<Fault>,
+    /// Its documents, archives, tables and texts that nothing read.
+    unread: Unread,
 }
 
 struct Reading<'a> {
@@ -74,8 +80,10 @@ fn is_litter(path: &str) -> bool {
     path.contains("__macosx/") || probe::file_name(path).starts_with(['.', '~'])
 }
 
+const ARCHIVES: [&str; 3] = ["zip", "tar", "tgz"];
+
 fn is_archive(path: &str) -> bool {
-    matches!(probe::extension(path), "zip" | "tar" | "tgz") && !is_litter(path)
+    ARCHIVES.contains(&probe::extension(path)) && !is_litter(path)
 }
 
 impl<'a> Run<'a> {
@@ -114,6 +122,7 @@ impl<'a> Run<'a> {
             }
             // The second pass meets the same faults again.
             self.failures.truncate(earlier_failures);
+            self.origin().unread = Unread::default();
             self.fallback = true;
             container.walk(self)
         });
@@ -141,21 +150,36 @@ impl<'a> Run<'a> {
     /// The index of the reading that a file of `platform` belongs to.
     fn reading(&mut self, platform: usize) -> usize {
         let alone = self.platforms[platform].stands_alone();
-        let index =
-            self.readings.iter().position(|reading| !alone && reading.platform == platform).unwrap_or_else(|| {
-                let out = Collector::new(self.context, self.platforms[platform].format());
-                self.readings.push(Reading { platform, out, origins: BTreeSet::new(), private_files: 0 });
-                self.readings.len() - 1
-            });
+        let earlier = if alone { None } else { self.readings.iter().position(|reading| reading.platform == platform) };
+        let index = earlier.unwrap_or_else(|| {
+            let out = Collector::new(self.context, self.platforms[platform].format());
+            self.readings.push(Reading { platform, out, origins: BTreeSet::new(), private_files: 0 });
+            self.readings.len() - 1
+        });
         self.readings[index].origins.insert(self.origins.len() - 1);
         self.origin().is_claimed = true;
         index
     }
 
+    fn claim(&self, file: &Probe, fallback: bool) -> Option<(usize, Claim)> {
+        let mut candidates = self.platforms.iter().enumerate().filter(|(_, it)| it.is_fallback() == fallback);
+        candidates.find_map(|(index, it)| Some((index, it.claim(file)?)))
+    }
+
+    /// Whether a file that was not claimed might be the person's own, and not just a part of an export.
+    fn may_hold_posts(&self, file: &Probe) -> bool {
+        let is_inner_json = file.is_json() && file.path.matches('/').count() > 1;
+        // Meta puts this in each empty folder.
+        let is_filler = file.text.is_empty() || file.name() == "no-data.txt";
+        !is_filler && (self.fallback || (!is_inner_json && self.claim(file, true).is_some()))
+    }
+
     fn read_member(&mut self, path: &str, member: Member) -> Result<(), Fault> {
         let file = Probe::new(path, bytes::head(member.reader)?);
-        let mut candidates = self.platforms.iter().enumerate().filter(|(_, it)| it.is_fallback() == self.fallback);
-        let Some((platform, claim)) = candidates.find_map(|(index, it)| Some((index, it.claim(&file)?))) else {
+        let Some((platform, claim)) = self.claim(&file, self.fallback) else {
+            if self.may_hold_posts(&file) {
+                self.origin().unread.note(path);
+            }
             return Ok(());
         };
         let index = self.reading(platform);
@@ -175,66 +199,14 @@ impl<'a> Run<'a> {
         self.platforms[platform].read(&file, &mut reader, &mut reading.out)?;
         reading.out.at_line(0)
     }
-
-    fn finish(mut self) -> Outcome {
-        let mut outcome = Outcome::default();
-        let mut empty = Vec::new();
-        // The origins of each source.
-        let mut made_from = Vec::new();
-        for Reading { platform, mut out, origins, private_files } in self.readings {
-            self.platforms[platform].finish(&mut out);
-            let first = origins.first().map_or("", |&first| &self.origins[first].name);
-            let file = if let [only] = &out.files[..] { only.clone() } else { first.to_owned() };
-            let read = out.finish();
-            let mut source = read.source;
-            if let Some(question) = read.question {
-                outcome.questions.push(Ask { file, question });
-            } else if source.posts.is_empty() {
-                empty.push((file, source, origins, private_files));
-                continue;
-            } else {
-                source
-                    .receipt
-                    .notices
-                    .extend((private_files > 0).then_some(Notice::PrivateFiles { count: private_files }));
-                outcome.sources.push(source);
-                made_from.push(origins.clone());
-            }
-            origins.iter().for_each(|&origin| self.origins[origin].is_answered = true);
-        }
-
-        for (file, source, origins, count) in empty {
-            let sibling = made_from.iter().position(|others| !others.is_disjoint(&origins));
-            let holds_private = count > 0 || source.receipt.skipped.contains_key(&Skip::Private);
-            match sibling {
-                Some(index) if count > 0 => outcome.sources[index].receipt.notices.push(Notice::PrivateFiles { count }),
-                _ if origins.iter().any(|&origin| self.origins[origin].is_answered) => {}
-                _ if holds_private => outcome.questions.push(Ask { file, question: Question::PrivateMessages }),
-                _ => {
-                    let Receipt { format, skipped, .. } = source.receipt;
-                    self.failures.push(Fault::NoPosts { format, skipped }.of(file));
-                }
-            }
-        }
-
-        // Meta splits an export over several zips, and some hold only media.
-        let is_meta =
-            |format| matches!(format, Format::Facebook | Format::Messenger | Format::Instagram | Format::Threads);
-        let has_meta = outcome.sources.iter().any(|source| is_meta(source.receipt.format));
-        for origin in self.origins.into_iter().filter(|origin| !origin.is_claimed && !origin.is_answered) {
-            let nested = origin.has_archive.then_some(Fault::NestedArchive);
-            let nothing = (origin.has_text || !has_meta).then_some(Fault::NothingInside);
-            self.failures.extend(origin.excuse.or(nested).or(nothing).map(|fault| fault.of(origin.name)));
-        }
-        Outcome { failures: self.failures, ..outcome }
-    }
 }
 
 impl Visitor for Run<'_> {
     fn wants(&mut self, path: &str) -> bool {
         const TEXT: [&str; 13] =
             ["daylio", "json", "js", "csv", "tsv", "txt", "md", "html", "htm", "car", "jsonl", "ndjson", "xlsx"];
-        let path = probe::plain_path(path);
+        const DOCUMENTS: [&str; 10] = ["doc", "docx", "odt", "pages", "pdf", "rtf", "xls", "ods", "7z", "rar"];
+        let (written, path) = (path, probe::plain_path(path));
         if let Some(platform) = self.platforms.iter().position(|platform| platform.marks(&path)) {
             self.reading(platform);
         }
@@ -243,7 +215,12 @@ impl Visitor for Run<'_> {
         let is_noise =
             is_litter(&path) || ["events-20", "readme", "license"].iter().any(|start| name.starts_with(start));
         let is_attachment = path.contains("/messages/") && path.contains("/files/");
-        let wanted = self.is_loose || (TEXT.contains(&probe::extension(name)) && !is_noise && !is_attachment);
+        let is_one_of =
+            |extensions: &[&str]| extensions.contains(&probe::extension(name)) && !is_noise && !is_attachment;
+        let wanted = self.is_loose || is_one_of(&TEXT);
+        if !wanted && (is_one_of(&DOCUMENTS) || is_one_of(&ARCHIVES)) {
+            self.origin().unread.note(written);
+        }
         self.origin().has_text |= wanted;
         self.origin().has_archive |= is_archive(&path);
         wanted

@@ -1,39 +1,19 @@
 //! Gathers what a reader finds, then settles the author and the dates, and writes the receipt.
 
-use std::cell::Cell;
-use std::cmp::Reverse;
+mod authors;
+mod dates;
+
 use std::collections::{BTreeMap, HashMap};
 
-use chrono::{DateTime, FixedOffset, Utc};
 use tala_core::import::{
-    Author, DateOrder, Fault, Format, LeftOut, MAX_POSTS, MAX_RECORD_BYTES, Notice, Options, Pasted, Question, Receipt,
-    Skip, Source, UnknownZone,
+    DateOrder, Fault, Format, LeftOut, MAX_POSTS, MAX_RECORD_BYTES, Notice, Pasted, Question, Receipt, Skip, Source,
 };
 use tala_core::{Post, Time};
 
-use crate::Zone;
-use crate::bytes::Allowance;
-use crate::stamp::{self, Day, Stamp};
+pub use self::authors::Writer;
+use crate::context::Context;
+use crate::stamp::{Day, Stamp};
 use crate::text;
-
-/// What all the sources of one import share.
-pub struct Context<'a> {
-    pub options: &'a Options,
-    pub zone: Zone,
-    pub html_zone: Option<Zone>,
-    pub now: DateTime<FixedOffset>,
-    pub allowance: Allowance,
-    posts: Cell<usize>,
-}
-
-impl<'a> Context<'a> {
-    pub fn new(options: &'a Options, now: DateTime<Utc>) -> Result<Self, UnknownZone> {
-        let zone: Zone = options.zone.parse()?;
-        let html_zone = options.html_zone.as_deref().map(str::parse).transpose()?;
-        let now = zone.local(now.naive_utc());
-        Ok(Self { options, zone, html_zone, now, allowance: Allowance::default(), posts: Cell::new(0) })
-    }
-}
 
 /// A post that may yet turn out to be someone else's, or a copy.
 pub struct Draft {
@@ -45,10 +25,6 @@ pub struct Draft {
     author: Option<Writer>,
     file: usize,
 }
-
-/// One of the authors of a file.
-#[derive(Clone, Copy)]
-pub struct Writer(usize);
 
 pub struct Collector<'a> {
     pub context: &'a Context<'a>,
@@ -134,56 +110,6 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn author(&mut self, name: &str) -> Option<Writer> {
-        self.author_with_id(name, name)
-    }
-
-    pub fn author_with_id(&mut self, id: &str, name: &str) -> Option<Writer> {
-        let index = self.author_at.get(id).copied().unwrap_or_else(|| {
-            self.author_at.insert(id.to_owned(), self.authors.len());
-            self.authors.push((id.to_owned(), name.trim().to_owned()));
-            self.authors.len() - 1
-        });
-        Some(Writer(index))
-    }
-
-    /// Reads a time. One that makes no sense leaves its post undated, and the receipt says so.
-    pub fn stamp(&mut self, written: &str) -> Stamp {
-        match Stamp::parse(written) {
-            Some(stamp) => self.witness(stamp, written),
-            None if written.trim().is_empty() => Stamp::default(),
-            None => self.unread(written),
-        }
-    }
-
-    /// Reads a date and a time of day from separate cells. The date may carry a midnight of its own.
-    pub fn stamp_parts(&mut self, date: &str, clock: &str) -> Stamp {
-        let date = self.stamp(date);
-        match (date.day, Stamp::parse_clock(clock)) {
-            (Day::Known(_) | Day::Numbers(_), Some(clock)) => Stamp { day: date.day, ..clock },
-            _ if date.is_midnight() => date.date_only(),
-            _ => date,
-        }
-    }
-
-    pub fn unread(&mut self, written: &str) -> Stamp {
-        self.unread_time.get_or_insert_with(|| text::excerpt(written));
-        Stamp { day: Day::Unread, ..Stamp::default() }
-    }
-
-    /// Counts a stamp as evidence of the order of the file's dates.
-    pub fn witness(&mut self, stamp: Stamp, written: &str) -> Stamp {
-        if let Day::Numbers([first, second, _]) = stamp.day
-            && self.numeric_days.last() != Some(&stamp.day)
-        {
-            self.numeric_days.push(stamp.day);
-            if first != second && self.ambiguous.is_none() {
-                self.ambiguous = Some((self.line, text::excerpt(written)));
-            }
-        }
-        stamp
-    }
-
     pub fn finish(mut self) -> Pasted {
         let author = self.settle_author();
         let order = self.settle_order();
@@ -223,58 +149,6 @@ impl<'a> Collector<'a> {
         let mut source = Source { receipt, posts, own_zone };
         self.context.zone.apply(&mut source);
         Pasted { source, left_out, question: self.question }
-    }
-
-    /// Marks other people's drafts, and gives the name of the person.
-    fn settle_author(&mut self) -> Option<String> {
-        let mut namesakes: HashMap<&str, usize> = HashMap::new();
-        self.authors.iter().for_each(|(_, name)| *namesakes.entry(name).or_default() += 1);
-        let label = |(id, name): &(String, String)| match namesakes[&**name] > 1 && id.trim() != name {
-            true => format!("{name} ({id})"),
-            false => name.clone(),
-        };
-        let labels: Vec<_> = self.authors.iter().map(label).collect();
-
-        let plain =
-            |name: &str| name.split_whitespace().collect::<String>().trim_start_matches(['@', '~']).to_lowercase();
-        let wanted: Vec<_> = self.context.options.authors.iter().map(|name| plain(name)).collect();
-        let mut chosen: Vec<_> = labels.iter().map(|label| wanted.contains(&plain(label))).collect();
-        if !chosen.contains(&true) {
-            let is_alone = labels.len() == 1 && wanted.is_empty();
-            let is_person = |id| self.owner_id.as_ref().map_or(is_alone, |owner| owner == id);
-            chosen = self.authors.iter().map(|(id, _)| is_person(id)).collect();
-        }
-
-        let mut authors: Vec<_> = labels.into_iter().map(|name| Author { name, posts: 0 }).collect();
-        for draft in self.drafts.iter_mut().filter(|draft| draft.skip.is_none()) {
-            if let Some(Writer(index)) = draft.author {
-                authors[index].posts += 1;
-                draft.skip = (!chosen[index]).then_some(Skip::OtherAuthor);
-            }
-        }
-        let names: Vec<_> =
-            authors.iter().zip(chosen).filter(|(_, chosen)| *chosen).map(|(author, _)| &*author.name).collect();
-        if !names.is_empty() {
-            return Some(names.join(", "));
-        }
-        if self.owner_id.is_none() && authors.iter().any(|author| author.posts > 0) {
-            authors.sort_by_key(|author| Reverse(author.posts));
-            self.question.get_or_insert(Question::Author { authors });
-        }
-        None
-    }
-
-    /// `None` while the order is in question.
-    fn settle_order(&mut self) -> Option<DateOrder> {
-        let choices = stamp::possible_orders(&self.numeric_days, self.format == Format::WhatsApp);
-        let given = self.context.options.date_order;
-        let fits = |order: &DateOrder| self.numeric_days.iter().all(|day| day.date(*order).is_some());
-        let settled = given.filter(fits).or(choices.first().copied().filter(|_| choices.len() == 1)).or(given);
-        if settled.is_none() {
-            let (line, example) = self.ambiguous.take().unwrap_or_default();
-            self.question.get_or_insert(Question::DateOrder { line, example, choices });
-        }
-        settled
     }
 
     /// Marks what an earlier file already had. Words that one file has twice at the same time were written twice.
