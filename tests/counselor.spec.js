@@ -33,6 +33,7 @@ const pdfPages = async (page, format) =>
 async function enter(page, url = "") {
   await page.goto(url);
   await button(page, "For the counselor").click();
+  await expect(heading(page)).toHaveText("For the counselor");
 }
 
 /** From the client's code to the consent step. */
@@ -382,7 +383,8 @@ test("tala.html makes the report from a file, in Filipino too", async ({ page })
 
 test("words that do not download leave the page as it was, and slow ones lose no press", async ({ page, context }) => {
   await context.route(/text\./, (route) => route.abort());
-  await enter(page, "?lang=fil");
+  await page.goto("?lang=fil");
+  await button(page, "For the counselor").click();
   await expect(page.getByRole("alert")).toContainText("text.counselor-en.txt");
   await expect(box(page)).toBeVisible();
   await context.unrouteAll();

@@ -6,6 +6,7 @@
 mod calendar;
 mod comparison;
 mod observation;
+mod order;
 mod permutation;
 mod rhythm;
 mod scan;

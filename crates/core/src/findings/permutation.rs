@@ -2,7 +2,7 @@
 //!
 //! Each topic is ranked against its own shuffles, so a topic that comes in bursts cannot drown out the others.
 
-use super::{ByTopic, Tally, Topic, tally::MIN_FLAGGED_DAYS};
+use super::{ByTopic, Tally, Topic, order::descending, tally::MIN_FLAGGED_DAYS};
 
 /// The chance that a timeline whose days are in random order passes for any topic.
 const ALPHA: f64 = 0.04;
@@ -16,7 +16,7 @@ const SEED: u64 = 0x7a1a;
 
 /// For each topic, the value that `statistic` must exceed in the true order of the days of `tally`.
 ///
-/// `statistic` gets the indices of the first `drawn` days of an order, and is larger for more of a change.
+/// `statistic` gets the indices of the first `drawn` days of an order, and grows from zero with more of a change.
 pub(super) fn thresholds(tally: &Tally, drawn: usize, statistic: impl Fn(&[u32]) -> ByTopic<f32>) -> ByTopic<f32> {
     let mut thresholds = ByTopic::from_fn(|_| f32::INFINITY);
     // A topic too rare ever to be reported takes no share of `ALPHA`.
@@ -39,19 +39,16 @@ pub(super) fn thresholds(tally: &Tally, drawn: usize, statistic: impl Fn(&[u32])
         values.push(statistic(&order[..drawn]));
     }
 
-    let descending = |&topic: &Topic| {
-        let mut column: Vec<f32> = values.iter().map(|value| value[topic]).collect();
-        column.sort_unstable_by(|a, b| b.total_cmp(a));
-        (topic, column)
-    };
-    let columns: Vec<_> = topics.iter().map(descending).collect();
+    // Floats that are not negative are in the order of their bits.
+    let column = |topic| descending(&Vec::from_iter(values.iter().map(|value| value[topic])), |v| v.to_bits() as i32);
+    let columns = Vec::from_iter(topics.iter().map(|&topic| (topic, column(topic))));
     // A rank is how many orders score as high or higher, so ties count against an order.
     let best_rank = |value: &ByTopic<f32>| {
         let ranks = columns.iter().map(|(topic, column)| column.partition_point(|&other| other >= value[*topic]));
         ranks.fold(orders, usize::min)
     };
-    let mut best_ranks: Vec<usize> = values.iter().map(best_rank).collect();
-    let (_, &mut first_failing_rank, _) = best_ranks.select_nth_unstable((ALPHA * orders as f64) as usize);
+    let best_ranks = descending(&Vec::from_iter(values.iter().map(best_rank)), |&rank| -(rank as i32));
+    let first_failing_rank = best_ranks[(ALPHA * orders as f64) as usize];
     for (topic, column) in &columns {
         thresholds[*topic] = column[first_failing_rank - 1];
     }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use serde::Serialize;
 
 use super::{
-    Count, Day, NotEnough, Sample, Share, Tally, Topic, permutation,
+    Count, Day, NotEnough, Sample, Share, Tally, Topic,
+    order::descending,
+    permutation,
     scan::{self, RISES, Scan},
 };
 
@@ -50,8 +52,7 @@ pub(super) fn find(active: &[Day]) -> Result<Vec<Stretch>, NotEnough> {
         }
         stretches.extend(search.stretches());
     }
-    stretches.sort_by_key(|stretch| stretch.first);
-    Ok(stretches)
+    Ok(descending(&stretches, |stretch| -stretch.first.num_days_from_ce()))
 }
 
 pub(super) fn main(all: &[Stretch]) -> Vec<Stretch> {
@@ -59,12 +60,9 @@ pub(super) fn main(all: &[Stretch]) -> Vec<Stretch> {
         let shared = group.last.min(any.last) - group.first.max(any.first);
         group.topic != Topic::Any && 2 * shared.num_days() >= (any.last - any.first).num_days()
     };
-    let mut main = Vec::new();
-    for &one in all.iter().filter(|one| one.topic != Topic::Any || !all.iter().any(|other| covers_most(other, one))) {
-        // There are few, and a sort would add its code to the page.
-        main.insert(main.partition_point(|later: &Stretch| later.last >= one.last), one);
-    }
-    main
+    let mut main = all.to_vec();
+    main.retain(|one| one.topic != Topic::Any || !all.iter().any(|other| covers_most(other, one)));
+    descending(&main, |stretch| stretch.last.num_days_from_ce())
 }
 
 /// The search for one topic's stretches. Windows are ranges of `active`.

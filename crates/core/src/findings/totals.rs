@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{
     Count, Day, Finding, NotEnough, Reading, Sample, Tally, Topic,
     calendar::{Filed, flags_by_topic},
+    order::descending,
     tally::{MIN_FLAGGED_DAYS, false_flag_rate},
 };
 use crate::{Symptom, Unread, Written};
@@ -114,7 +115,7 @@ impl Totals {
         let exceeds_false_flags = !topics.is_empty();
         // Nothing says that undated posts share a day, so each is taken as its own occasion.
         topics.retain(|&topic| tally.flagged[topic].days + undated_flags[topic] >= MIN_FLAGGED_DAYS);
-        topics.sort_by_key(|&topic| std::cmp::Reverse(tally.flagged[topic].posts));
+        let topics = descending(&topics, |&topic| tally.flagged[topic].posts as i32);
         let recurring = tally.counted.require(NEED, Sample::Posts).map(|()| topics);
 
         let marked: Vec<Filed> =
