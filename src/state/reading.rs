@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use js_sys::{Array, Date};
 use leptos::prelude::*;
 use tala_core::{
-    Post, Symptom,
+    Symptom,
     findings::{self, Findings, Observation},
     import::DateRange,
     messages::Backend,
@@ -224,7 +224,7 @@ impl Reading {
             let mut pauses = Pauses::new();
             for some in rows.chunks(BETWEEN_PAUSES) {
                 for (row, result) in within(some, range).filter_map(|row| Some((row, row.result()?))) {
-                    let model = Observation::new(seen.len(), &Post { text: String::new(), time: row.time }, result);
+                    let model = Observation::new(seen.len(), row.time, row.text(), result);
                     let now = model.corrected(row.corrections());
                     observations.push(now);
                     seen.push(Seen { row: row.clone(), model, now });

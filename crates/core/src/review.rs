@@ -94,7 +94,8 @@ impl Review {
     /// One for each post, with its corrections.
     pub fn observations(&self) -> impl Iterator<Item = Observation> {
         self.posts.iter().enumerate().map(|(index, reviewed)| {
-            Observation::new(index, &reviewed.post, &reviewed.classification).corrected(reviewed.corrections)
+            let Post { time, text } = &reviewed.post;
+            Observation::new(index, *time, text, &reviewed.classification).corrected(reviewed.corrections)
         })
     }
 

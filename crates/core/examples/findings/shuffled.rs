@@ -54,7 +54,7 @@ pub fn measure(people: &Path, scores: &Path, rounds: u32, rng: &mut Rng) -> Resu
                 When::Instant(instant) => instant.with_timezone(&zone).date_naive(),
             };
             let post = Post { text: String::new(), time: Time::Date(date) };
-            days.entry(date).or_default().push(Observation::new(index, &post, score));
+            days.entry(date).or_default().push(Observation::new(index, post.time, &post.text, score));
         }
 
         let mut dates: Vec<NaiveDate> = days.keys().copied().collect();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Topic;
-use crate::{Classification, Post, Status, Symptom, Time, Unread, Written};
+use crate::{Classification, Status, Symptom, Time, Unread, Written};
 
 /// A set of symptoms. In JSON, a list of names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,10 +93,12 @@ pub struct Observation {
     /// Why having no symptom would not make the post count.
     pub unread: Option<Unread>,
     pub language: Option<Written>,
+    /// Of its text, in bytes.
+    pub length: usize,
 }
 
 impl Observation {
-    pub fn new(index: usize, post: &Post, classification: &Classification) -> Self {
+    pub fn new(index: usize, time: Time, text: &str, classification: &Classification) -> Self {
         let symptoms: SymptomSet = classification.symptoms.iter().copied().collect();
         let passages = classification.evidence.iter().chain(&classification.unsure);
         let unsure = passages.map(|evidence| evidence.symptom).collect::<SymptomSet>().without(symptoms);
@@ -106,7 +108,8 @@ impl Observation {
             Status::NotRead => Reading::NotRead(classification.reason.unwrap_or(Unread::NoWords)),
         };
         let &Classification { score, reason: unread, language, .. } = classification;
-        Self { index, time: post.time, reading, symptoms, unsure, score, unread, language }.unread_unless_flagged()
+        Self { index, time, reading, symptoms, unsure, score, unread, language, length: text.len() }
+            .unread_unless_flagged()
     }
 
     /// The user's word settles a post: it counts once they add a symptom, or dismiss all that was unsure.

@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 
-use super::{ByTopic, Day, Topic};
+use super::{ByTopic, Day, Observation, Topic};
+use crate::Written;
 
-/// The share of ordinary English posts that the model is assumed to flag by mistake, for each topic.
+/// The share of short, ordinary English posts that the model is assumed to flag by mistake, for each topic.
 pub(super) const FALSE_FLAG_RATE: f64 = 0.01;
 /// The same for Filipino posts: for any symptom, and for one group.
 const FILIPINO_FALSE_FLAG_RATES: (f64, f64) = (0.04, 0.02);
+/// About the length of a passage.
+const PASSAGE_BYTES: usize = 160;
 /// How many times the other rate a rate must be to count as clearly above it.
 const CLEAR_RATIO: f64 = 1.5;
 /// Fewer days than this are an event, however many posts they hold.
@@ -15,10 +18,16 @@ pub const MIN_FLAGGED_DAYS: u32 = 4;
 /// A percentage of fewer posts misleads: one post of one is 100%.
 const FIRM_POSTS: u32 = 10;
 
-/// The share of false flags to expect where `filipino`, from 0 to 1, of the posts are in Filipino.
-pub(super) fn false_flag_rate(topic: Topic, filipino: f64) -> f64 {
-    let (any, group) = FILIPINO_FALSE_FLAG_RATES;
-    FALSE_FLAG_RATE + filipino * (if topic == Topic::Any { any } else { group } - FALSE_FLAG_RATE)
+/// The chance of a false flag on a post. A long one is read in several passages, and any of them can mislead.
+pub(super) fn false_flag_chance(topic: Topic, post: &Observation) -> f64 {
+    let further = (post.length / PASSAGE_BYTES).saturating_sub(1);
+    let (filipino, tries) = match topic {
+        Topic::Any => (FILIPINO_FALSE_FLAG_RATES.0, 1 + further),
+        // No one group takes much over a third of the mistakes.
+        Topic::Group(_) => (FILIPINO_FALSE_FLAG_RATES.1, 1 + further / 3),
+    };
+    let rate = if post.language == Some(Written::Filipino) { filipino } else { FALSE_FLAG_RATE };
+    1.0 - (1.0 - rate).powi(tries as i32)
 }
 
 /// Posts, and the distinct days they fall on. Undated posts add no day.

@@ -9,9 +9,9 @@ use super::{
     Count, Day, Finding, NotEnough, Reading, Sample, Tally, Topic,
     calendar::{Filed, flags_by_topic},
     order::descending,
-    tally::{MIN_FLAGGED_DAYS, false_flag_rate},
+    tally::{MIN_FLAGGED_DAYS, false_flag_chance},
 };
-use crate::{Symptom, Unread, Written};
+use crate::{Symptom, Unread};
 
 const NEED: Count = Count { posts: 20, days: 0 };
 const EXAMPLES: usize = 3;
@@ -108,10 +108,12 @@ impl Totals {
             tally.flagged[topic].posts += posts;
         }
 
-        let filipino = posts.iter().filter(|(_, post)| post.is_counted() && post.language == Some(Written::Filipino));
-        let filipino = filipino.count() as f64 / f64::from(tally.counted.posts.max(1));
         let mut topics = Topic::all().to_vec();
-        topics.retain(|&topic| tally.share(topic).exceeds_false_flags(false_flag_rate(topic, filipino)));
+        topics.retain(|&topic| {
+            let counted = posts.iter().filter(|(_, post)| post.is_counted());
+            let expected: f64 = counted.map(|(_, post)| false_flag_chance(topic, post)).sum();
+            tally.share(topic).exceeds_false_flags(expected / f64::from(tally.counted.posts.max(1)))
+        });
         let exceeds_false_flags = !topics.is_empty();
         // Nothing says that undated posts share a day, so each is taken as its own occasion.
         topics.retain(|&topic| tally.flagged[topic].days + undated_flags[topic] >= MIN_FLAGGED_DAYS);

@@ -2,7 +2,7 @@ use chrono::{DateTime, NaiveDate};
 use fastrand::Rng;
 use serde_json::json;
 use tala_core::{
-    Classification, Evidence, Group, Post, Status,
+    Classification, Evidence, Group, Status,
     Symptom::{self, Condition, Fatigue, Pain, Sadness, Sleep, Suicidal},
     Time, Unread, Written,
     findings::{
@@ -35,7 +35,7 @@ fn classified(index: usize, time: Time, status: Status, symptoms: &[Symptom], un
             language: None,
         },
     };
-    Observation::new(index, &Post { text: "a passage".into(), time }, &classification)
+    Observation::new(index, time, "a passage", &classification)
 }
 
 fn correct(post: Observation, dismissed: &[Symptom], added: &[Symptom]) -> Observation {
@@ -100,7 +100,7 @@ fn a_mostly_foreign_post_never_counts_as_having_no_symptom() {
     let foreign = |symptoms: &[Symptom]| {
         let unread = Classification::not_read(Unread::Language);
         let flagged = Classification { status: Status::Symptom, flagged: true, symptoms: symptoms.to_vec(), ..unread };
-        Observation::new(0, &Post { text: "a passage".into(), time: on(0) }, &flagged)
+        Observation::new(0, on(0), "a passage", &flagged)
     };
     let (post, not_read) = (foreign(&[Sleep, Pain, Condition]), Reading::NotRead(Unread::Language));
     assert!(post.counts_for(Topic::Any) && correct(post, &[Sleep], &[]).counts_for(Topic::Any));
@@ -125,6 +125,18 @@ fn the_allowance_for_false_flags_follows_the_share_of_filipino_posts() {
         let has_pain = |flags| recurring(filipino, flags, &[Pain]).contains(&Group::Pain.into());
         assert_eq!([group, group + 1].map(has_pain), [false, true]);
     }
+}
+
+#[test]
+fn long_posts_are_allowed_more_false_flags() {
+    let recurring = |length: usize, flags: usize| {
+        let post = |index: usize| observation(index, on(index as u32), (index < flags).then_some(Sleep));
+        let posts = Vec::from_iter((0..100).map(|index| Observation { length, ..post(index) }));
+        Findings::new(&posts, date(100)).totals.recurring.found().unwrap().clone()
+    };
+    let sleep = Topic::from(Group::MindSleep);
+    assert_eq!(recurring(280, 6), [Topic::Any, sleep]);
+    assert_eq!([6, 14, 20].map(|flags| recurring(1_600, flags)), [vec![], vec![sleep], vec![Topic::Any, sleep]]);
 }
 
 #[test]

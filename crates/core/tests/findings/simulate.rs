@@ -28,7 +28,7 @@ pub fn observation(index: usize, time: Time, symptoms: impl IntoIterator<Item = 
     let symptoms: SymptomSet = symptoms.into_iter().collect();
     let score = Some(if symptoms.is_empty() { 0.1 } else { 0.9 });
     let (unsure, unread, language) = Default::default();
-    Observation { index, time, reading: Reading::Counted, symptoms, unsure, score, unread, language }
+    Observation { index, time, reading: Reading::Counted, symptoms, unsure, score, unread, language, length: 80 }
 }
 
 #[derive(Clone)]
