@@ -14,7 +14,7 @@ use burn::{
     tensor::{Device, TensorData},
 };
 use tala_model::{
-    Matrix, Network, Scores, Shape, Weights, names,
+    Matrix, Network, Ngrams, Scores, Shape, Weights, names,
     operators::{Operators, Plain, Tensors},
 };
 
@@ -30,8 +30,8 @@ use crate::{
     tensors::{losses, matrix},
 };
 
-/// Stage 1's loss counts this many times each symptom's.
-const STAGE_ONE_WEIGHT: f32 = 3.0;
+/// The loss of the outputs that decide a flag, stage 1 and `suicidal`, counts this many times each other symptom's.
+const DECIDING_WEIGHT: f32 = 3.0;
 /// In 256ths.
 const DROPOUT: u8 = 32;
 const WARM_UP: f64 = 0.04;
@@ -157,7 +157,7 @@ fn loss(logits: Tensor<2>, targets: &[Scores]) -> Tensor<1> {
     let values: Vec<f32> = targets.iter().flat_map(|target| target.0).collect();
     let targets = Tensor::<2>::from_data(TensorData::new(values, logits.dims()), &device);
     let mut weights = [1.0; Scores::COUNT];
-    weights[0] = STAGE_ONE_WEIGHT;
+    Ngrams::OUTPUTS.into_iter().for_each(|output| weights[output] = DECIDING_WEIGHT);
     (losses(logits, targets) * Tensor::<2>::from_floats([weights], &device)).sum_dim(1).mean()
 }
 
