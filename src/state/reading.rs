@@ -234,7 +234,8 @@ impl Reading {
             if seen.len() > BETWEEN_PAUSES {
                 pauses.pause().await;
             }
-            let findings = Findings::new(&observations, browser::today());
+            let is_all = seen.len() == self.wanted.get_untracked();
+            let findings = if is_all { Findings::new } else { Findings::so_far }(&observations, browser::today());
             pauses.pause_if_due().await;
             self.seen.set(seen);
             self.findings.set(findings);

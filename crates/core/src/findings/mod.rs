@@ -46,23 +46,30 @@ pub struct Findings {
 impl Findings {
     /// `today` is the date in the person's own zone.
     pub fn new(observations: &[Observation], today: NaiveDate) -> Self {
+        let counts = Self::so_far(observations, today);
+        let active = with_counted_posts(&counts.days);
+        let recent = Recent::new(&active, counts.coverage.last, today).into();
+        Self { recent, stretches: stretches::find(&active).into(), ..counts }
+    }
+
+    /// For some of a person's posts. A change is looked for only in all of them, and takes most of the time, so
+    /// `recent` and `stretches` are as for no posts.
+    pub fn so_far(observations: &[Observation], today: NaiveDate) -> Self {
         let mut posts: Vec<calendar::Filed> =
             observations.iter().map(|post| (day_of(post.time, today), post)).collect();
         // The undated come first, and each day's posts lie together.
         posts.sort_unstable_by_key(|&(date, post)| (date, post.index));
         let days: Vec<Day> =
             posts.chunk_by(|a, b| a.0 == b.0).filter_map(|posts| Some(Day::new(posts[0].0?, posts))).collect();
-        let active = with_counted_posts(&days);
-        let coverage = Coverage::new(&posts, &days);
         Self {
             today,
             totals: Totals::new(&posts, &days),
             mentions: posts.iter().rev().filter_map(Mention::of).collect(),
-            weeks: calendar::weeks(&active),
-            recent: Recent::new(&active, coverage.last, today).into(),
-            stretches: stretches::find(&active).into(),
+            weeks: calendar::weeks(&with_counted_posts(&days)),
+            recent: Recent::new(&[], None, today).into(),
+            stretches: stretches::find(&[]).into(),
             rhythm: Rhythm::new(&posts).into(),
-            coverage,
+            coverage: Coverage::new(&posts, &days),
             days,
         }
     }

@@ -128,6 +128,16 @@ fn the_allowance_for_false_flags_follows_the_share_of_filipino_posts() {
 }
 
 #[test]
+fn findings_so_far_have_the_same_counts_and_claim_no_change() {
+    let post = |day: u32| observation(day as usize, on(day), (100..140).contains(&day).then_some(Sleep));
+    let posts = Vec::from_iter((0..300).map(post));
+    let (all, so_far) = (Findings::new(&posts, date(300)), Findings::so_far(&posts, date(300)));
+    assert!(!all.main_stretches().is_empty() && all.recent.found().is_some());
+    assert!(so_far.stretches.found().is_none() && so_far.recent.found().is_none());
+    assert_eq!(Findings { recent: all.recent.clone(), stretches: all.stretches.clone(), ..so_far }, all);
+}
+
+#[test]
 fn long_posts_are_allowed_more_false_flags() {
     let recurring = |length: usize, flags: usize| {
         let post = |index: usize| observation(index, on(index as u32), (index < flags).then_some(Sleep));
