@@ -43,7 +43,7 @@ function expectCloseToNative(results, texts, tolerance) {
   expect(farFromNative(results, texts, tolerance)).toEqual([]);
 }
 
-/** The CPU's rounding moves about 3 posts in 100 by over 0.03. */
+/** The CPU's rounding moves about 4 posts in 100 by over 0.03. */
 function expectCloseAcrossBackEnds(results, texts) {
   expect(new Set(farFromNative(results, texts, 0.03)).size).toBeLessThanOrEqual(1);
   expectCloseToNative(results, texts, 0.07);
