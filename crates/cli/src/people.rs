@@ -30,7 +30,7 @@ struct Line<'a> {
 }
 
 pub fn run(file: &Path, choice: &model::Choice) -> Result<()> {
-    let people = people::read(file)?;
+    let people = people::read(file, people::Labels::Ignore)?;
     let mut posts = people.iter().flat_map(|person| &person.posts).peekable();
     if posts.peek().is_some() && posts.all(|post| post.text.is_empty() || post.time.date().is_none()) {
         eprintln!("tala: nobody gets a score, because no post has both a `text` and a `time`");

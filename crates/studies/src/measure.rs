@@ -62,6 +62,8 @@ impl Test {
             let of = |run: &Run| match figure {
                 Figure::Auc => auc(items.iter().filter_map(|&at| Some((self.truth[at] == 1, run[at]?.score)))),
                 Figure::Accuracy => self.tally_of(run, &items).accuracy(),
+                // A draw that lacks the class says nothing of it.
+                Figure::Of(class, _) if !self.tally_of(run, &items).has(class) => f64::NAN,
                 Figure::Of(class, figure) => self.tally_of(run, &items).of(class, figure),
                 Figure::Weighted(figure) => self.tally_of(run, &items).weighted(figure),
                 Figure::Macro(figure) => self.tally_of(run, &items).unweighted(figure),
@@ -130,5 +132,12 @@ mod tests {
         let test = Test::new(2, ["a", "b", "c"].into_iter().zip([1, 0, 1]));
         let yes = Some(Answer::class(1));
         assert_eq!(test.estimate(Figure::Accuracy, &[vec![yes, yes, None], vec![None, None, yes]]).value, 0.75);
+    }
+
+    #[test]
+    fn a_draw_without_the_class_does_not_lower_its_interval() {
+        let test = Test::new(2, ["a", "b", "c"].into_iter().zip([1, 0, 0]));
+        let right = [1, 0, 0].map(|class| Some(Answer::class(class))).into();
+        assert_eq!(test.estimate(Figure::Of(1, Confusion::f1), &[right]).low, 1.0);
     }
 }

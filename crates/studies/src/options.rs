@@ -9,7 +9,7 @@ use crate::{Report, Result, cache::Cache};
 
 #[derive(Clone, Debug, Serialize, clap::Args)]
 pub struct Common {
-    /// Where report.html and report.json go [default: runs/ and the study's name]
+    /// Where report.html and report.json go [default: the study's name, in the --work folder]
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<PathBuf>,
     /// Where downloads, embeddings and finished networks are kept. A run that is stopped goes on from there

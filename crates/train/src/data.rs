@@ -152,9 +152,9 @@ fn example(row: &Row, truth: Truth) -> Result<Example, String> {
 pub fn truth(row: &Row) -> Result<Truth, String> {
     if row.get("symptoms").is_some() {
         let names = row.list("symptoms");
-        let names =
-            names.iter().flat_map(|names| names.split_whitespace()).filter(|name| !name.eq_ignore_ascii_case("none"));
+        let names = names.iter().flat_map(|names| names.split_whitespace());
         return names
+            .filter(|&name| !name.eq_ignore_ascii_case("none") && name != "NA")
             .map(str::parse)
             .collect::<Result<_, _>>()
             .map(Truth::Symptoms)

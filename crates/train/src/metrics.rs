@@ -83,6 +83,11 @@ impl Tally {
         cells.map(|(truth, (given, &count))| Confusion::of(truth == class, given == class, count as f64)).sum()
     }
 
+    /// Whether the class is true or given at all.
+    pub fn has(&self, class: usize) -> bool {
+        !self.class(class).f1().is_nan()
+    }
+
     pub fn of(&self, class: usize, figure: fn(Confusion) -> f64) -> f64 {
         figure(self.class(class)).max(0.0)
     }

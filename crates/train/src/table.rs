@@ -3,11 +3,12 @@
 use std::{borrow::Cow, fs::File, io, path::Path};
 
 use chrono::FixedOffset;
+use serde_json::Value;
 use tala_import::table::{self, Row};
 
 use crate::{Error, error::InFile};
 
-pub const AUTHOR: [&str; 4] = ["author", "person", "user_id", "user"];
+pub const AUTHOR: [&str; 7] = ["author", "person", "user_id", "user", "author_id", "username", "screen_name"];
 const STANDARD_INPUT: &str = "-";
 
 /// For messages.
@@ -41,9 +42,25 @@ pub fn first_of(row: &Row, columns: &[&str]) -> Option<String> {
     columns.iter().map(|column| row.text(column).trim().to_owned()).find(|cell| !cell.is_empty() && cell != "NA")
 }
 
+/// Who or what the first of those cells that is filled names, spelled the same in each of their rows.
+pub fn identity(row: &Row, columns: &[&str]) -> Option<String> {
+    let named = |column: &&str| match row.get(column)? {
+        // A tweet's `user` also holds counts, which change.
+        Value::Object(user) => {
+            let name = ["id", "screen_name", "username", "name"].iter().find_map(|&key| user.get(key))?;
+            Some(name.as_str().map_or_else(|| name.to_string(), str::to_owned))
+        }
+        _ => first_of(row, &[column]),
+    };
+    let name = columns.iter().find_map(named)?;
+    // pandas writes 3.0 for 3 in a column that has a gap.
+    let whole = name.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
+    Some(whole.unwrap_or(&name).to_owned())
+}
+
 /// What must not be split between training and measuring: the row's group, or else its author.
 pub fn group(row: &Row) -> Option<String> {
-    first_of(row, &["group"]).or_else(|| first_of(row, &AUTHOR))
+    identity(row, &["group"]).or_else(|| identity(row, &AUTHOR))
 }
 
 /// Names the line that a failure is about.
@@ -79,5 +96,12 @@ mod tests {
         let rows = table::read("", text.as_bytes(), &["label"]).unwrap();
         let read: Vec<_> = rows.iter().map(|row| (flag(row, "label").unwrap(), group(row))).collect();
         assert_eq!(read, [(Some(true), Some("a".into())), (Some(false), Some("y".into())), (None, None)]);
+    }
+
+    #[test]
+    fn an_author_is_the_same_however_a_row_spells_them() {
+        let rows = [r#"{"user": {"id": 3, "statuses_count": 9}}"#, r#"{"author_id": 3.0}"#, r#"{"username": "3"}"#];
+        let rows = table::read("", rows.join("\n").as_bytes(), &[]).unwrap();
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| group(row).unwrap())), ["3"; 3]);
     }
 }

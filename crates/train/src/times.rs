@@ -20,13 +20,16 @@ pub fn cell(row: &Row) -> String {
 }
 
 /// Reads one file's times, in any form that the importers do.
-pub struct Times(DateOrder);
+pub struct Times {
+    order: DateOrder,
+    midnights_are_dates: bool,
+}
 
 impl Times {
     pub fn new(cells: impl Iterator<Item = impl AsRef<str>>, path: &Path) -> Result<Self, Error> {
-        let days: Vec<_> = cells.filter_map(|cell| Stamp::parse(cell.as_ref())).map(|stamp| stamp.day).collect();
-        match possible_orders(&days, false)[..] {
-            [order] => Ok(Self(order)),
+        let stamps: Vec<_> = cells.filter_map(|cell| Stamp::parse(cell.as_ref())).collect();
+        match possible_orders(&Vec::from_iter(stamps.iter().map(|stamp| stamp.day)), false)[..] {
+            [order] => Ok(Self { order, midnights_are_dates: Stamp::midnights_are_dates(stamps.iter().copied()) }),
             _ => Err("its dates could have the day or the month first; write them as YYYY-MM-DD").in_file(path),
         }
     }
@@ -37,7 +40,8 @@ impl Times {
             return Ok(Time::Unknown);
         }
         let stamp = Stamp::parse(text).ok_or_else(|| format!("{text:.40?} is not a date or a time"))?;
-        Ok(match (stamp.time(self.0), zone) {
+        let stamp = if self.midnights_are_dates && stamp.is_midnight() { stamp.date_only() } else { stamp };
+        Ok(match (stamp.time(self.order), zone) {
             (Time::Instant(instant), Some(zone)) => Time::Instant(instant.with_timezone(&zone)),
             (time, _) => time,
         })
@@ -56,5 +60,13 @@ mod tests {
         let read: Vec<_> = rows.iter().map(|row| times.read(&cell(row), None).unwrap()).collect();
         let (clock, date) = ("2016-03-13T14:10:00".parse().unwrap(), "2016-04-01".parse().unwrap());
         assert_eq!(read, [Time::WallClock(clock), Time::Date(date)]);
+    }
+
+    #[test]
+    fn many_midnights_are_dates_and_one_is_a_time() {
+        let cells = ["2016-03-13 14:10:00", "2016-03-14 00:00:00", "2016-03-15 00:00:00"];
+        let read = |cells: &[&str]| Times::new(cells.iter(), "".as_ref()).unwrap().read(cells[1], None).unwrap();
+        assert_eq!(read(&cells), Time::Date("2016-03-14".parse().unwrap()));
+        assert!(read(&cells[..2]).clock().is_some());
     }
 }

@@ -8,7 +8,7 @@ use tala_core::Time;
 use tala_core::import::DateOrder;
 
 pub use self::order::possible_orders;
-pub use self::spelling::{leading_clock, leading_yearless, pattern};
+pub use self::spelling::{is_weekday, leading_clock, leading_yearless, pattern};
 
 /// A time whose day may still wait on the order of the file's dates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -127,6 +127,12 @@ impl Stamp {
 
     pub fn is_midnight(self) -> bool {
         self.clock == Some(NaiveTime::MIN)
+    }
+
+    /// A spreadsheet writes a bare date as its midnight. Far fewer than one real time in five is on it.
+    pub fn midnights_are_dates(column: impl Iterator<Item = Self> + Clone) -> bool {
+        let midnights = column.clone().filter(|stamp| stamp.is_midnight()).count();
+        midnights > 1 && 5 * midnights > column.filter(|stamp| stamp.clock.is_some()).count()
     }
 
     /// A date that cannot be read in `order` is read in the order that it can be.

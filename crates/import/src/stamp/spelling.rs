@@ -90,6 +90,16 @@ pub fn leading_yearless(text: &str) -> Option<(u32, u32, &str)> {
     Some((month.into(), day.into(), &text[found[0].len()..]))
 }
 
+/// Whether `text` is the name of a day of the week, and nothing more.
+pub fn is_weekday(text: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            "^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miyerk[ou]les|huwebes|biyernes|sabado|linggo)$",
+        )
+    });
+    NAME.is_match(text)
+}
+
 /// The time of day that `text` starts with, and what follows it.
 pub fn leading_clock(text: &str) -> Option<(Stamp, &str)> {
     static CLOCK: LazyLock<Regex> = LazyLock::new(|| {

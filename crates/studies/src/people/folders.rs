@@ -38,6 +38,7 @@ struct Found {
     label: bool,
     posts: Vec<(DateTime<FixedOffset>, String)>,
     diagnoses: Vec<DateTime<FixedOffset>>,
+    reposts: usize,
 }
 
 pub fn read(folder: &Path) -> Result<Vec<Record>> {
@@ -67,7 +68,9 @@ pub fn read(folder: &Path) -> Result<Vec<Record>> {
             let time = tweet.user.utc_offset.and_then(FixedOffset::east_opt).map_or(time, |z| time.with_timezone(&z));
             if folders.contains(&"tweet") {
                 found.diagnoses.push(time);
-            } else if tweet.retweeted_status.is_none() {
+            } else if tweet.retweeted_status.is_some() {
+                found.reposts += 1;
+            } else {
                 found.posts.push((time, unescape_entities(&tweet.full_text.or(tweet.text).unwrap_or_default())));
             }
         }
@@ -86,7 +89,7 @@ fn tweets(text: &str) -> serde_json::Result<Vec<Tweet>> {
     }
 }
 
-fn record((id, Found { label, mut posts, diagnoses }): (String, Found)) -> Record {
+fn record((id, Found { label, mut posts, diagnoses, reposts }): (String, Found)) -> Record {
     static DIAGNOSIS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\bi(['’]m| was| am|['’]ve been) diagnosed (with )?depression").expect("a valid pattern")
     });
@@ -98,7 +101,7 @@ fn record((id, Found { label, mut posts, diagnoses }): (String, Found)) -> Recor
     let marked = (0..posts.len()).filter(tells).collect();
     let anchor = diagnoses.into_iter().min().or_else(said).filter(|_| label).map_or(Time::Unknown, Time::Instant);
     let posts = posts.into_iter().map(|(time, text)| Post { text, time: Time::Instant(time) }).collect();
-    let person = Person { group: id, label: Some(label), posts, marked, ..Person::default() };
+    let person = Person { group: id, label: Some(label), posts, marked, reposts, ..Person::default() };
     Record { person, anchor, total: None }
 }
 

@@ -10,6 +10,7 @@ use tala_core::{Post, Time};
 use tala_model::timeline::mentions_condition;
 use tala_train::{InFile, folds::Folds, metrics::by_group, timeline::people::Person};
 
+pub use self::rows::group;
 use crate::{
     Report, Result,
     measure::Test,
@@ -90,7 +91,7 @@ impl Selection {
         report: &mut Report,
     ) -> Result<Vec<Subject<P>>> {
         let (mut subjects, everyone) = (Vec::new(), records.len());
-        let [mut unlabelled, mut short, mut mentions, mut unusable, mut older] = [0; 5];
+        let [mut unlabelled, mut short, mut reposts, mut mentions, mut unusable, mut older] = [0; 6];
         for Record { person, anchor, total } in records {
             let by_total = total.map(|total| total >= self.cut_off.unwrap_or(CUT_OFF).into());
             let Some(label) = person.label.filter(|_| self.cut_off.is_none()).or(by_total) else {
@@ -108,6 +109,7 @@ impl Selection {
             posts.sort_by_key(|post| (post.time.date(), post.time.clock()));
             let stayed = posts.len();
             let mut posts: Vec<_> = posts.into_iter().filter_map(&prepare).collect();
+            reposts += person.reposts;
             mentions += all - stayed;
             unusable += stayed - posts.len();
             if posts.len() < self.fewest_posts {
@@ -127,6 +129,7 @@ impl Selection {
             (unlabelled, "people without a label".into()),
             (short, "people with too few usable posts".into()),
             (eligible - subjects.len(), "people outside the subsample".into()),
+            (reposts, "reposts".into()),
             (mentions, "posts that name a condition".into()),
             (unusable, "posts that the cleaning removes".into()),
             (older, format!("posts older than a person's newest {}", most_posts.unwrap_or(0))),
@@ -161,8 +164,8 @@ fn check<P>(subjects: &[Subject<P>]) -> std::result::Result<(), String> {
         [0, positives] if positives > 0 => Err("everyone has label 1, and a study needs both classes".into()),
         [controls, 0] if controls > 0 => Err("everyone has label 0, and a study needs both classes".into()),
         [controls, positives] if controls.min(positives) < FEWEST_GROUPS => Err(format!(
-            "too few people: {positives} with label 1 and {controls} with label 0, counting a group once, where a \
-             study needs {FEWEST_GROUPS} of each"
+            "too few people: {positives} with label 1 and {controls} with label 0, where those who share a `group` \
+             count once and a study needs {FEWEST_GROUPS} of each"
         )),
         _ => Ok(()),
     }

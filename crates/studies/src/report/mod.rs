@@ -11,6 +11,7 @@ use askama::Template;
 pub use chart::{Chart, Marks, Series};
 use serde::Serialize;
 use serde_json::Value;
+use tala_core::Time;
 use tala_train::{InFile, metrics::Estimate};
 
 use crate::Result;
@@ -70,6 +71,13 @@ impl Report {
         let note = note.into();
         eprintln!("{note}");
         self.notes.push(note);
+    }
+
+    pub(crate) fn note_utc(&mut self, times: impl Iterator<Item = Time>) {
+        let is_utc = |time: &Time| matches!(time, Time::Instant(at) if at.offset().local_minus_utc() == 0);
+        if let count @ 1.. = times.filter(is_utc).count() {
+            self.note(format!("{count} times are in UTC, which may not be their author's clock."));
+        }
     }
 
     pub(crate) fn table(&mut self, table: Table) {

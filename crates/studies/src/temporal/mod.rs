@@ -171,23 +171,17 @@ impl Temporal {
     fn has_hours(&self, people: &People, report: &mut Report) -> Result<bool> {
         let count = |has: fn(Time) -> bool| people.posts().filter(|post| has(post.time)).count();
         let (all, dated, timed) = (count(|_| true), count(|t| t.date().is_some()), count(|t| t.clock().is_some()));
-        // A spreadsheet turns dates into midnights.
-        let after_midnight = count(|time| time.clock().is_some_and(|clock| clock.time() > chrono::NaiveTime::MIN));
-        let has_hours = 2 * after_midnight > dated;
+        let has_hours = 2 * timed > dated;
         match (dated, has_hours, self.windows) {
             (0, ..) => return Err("no post has a `time`").in_file(&self.people.data),
             (_, false, Some(Scale::Hourly)) => {
                 return Err("hourly windows need times of day, and its posts have dates").in_file(&self.people.data);
             }
-            (_, false, _) => report.note(
-                "The posts have no times of day, so hourly windows, settings B and C and the figures by hour are left out.",
-            ),
-            (_, true, _) => {
-                let in_utc = count(|time| matches!(time, Time::Instant(at) if at.offset().local_minus_utc() == 0));
-                if in_utc > 0 {
-                    report.note(format!("{in_utc} of {timed} times are in UTC, which may not be their author's clock."));
-                }
-            }
+            (_, false, _) => report.note(format!(
+                "{timed} of {dated} dated posts have a time of day, so hourly windows, settings B and C and the \
+                 figures by hour are left out."
+            )),
+            (_, true, _) => report.note_utc(people.posts().map(|post| post.time)),
         }
         if let untimed @ 1.. = all - if has_hours { timed } else { dated } {
             report.note(format!("{untimed} posts lack a time, and the cleaning removes them."));
@@ -205,7 +199,7 @@ impl Temporal {
         report.note(match &anchors {
             None => "No training person with label 1 has an `anchor`, so setting D is left out.".into(),
             Some((_, 0)) => "Everyone's matched anchor is the data's own.".into(),
-            Some((_, drawn)) => format!("{drawn} people have no `anchor`, so a matched one is drawn for them."),
+            Some((_, drawn)) => format!("{drawn} people have no `anchor`, so one is drawn for each of them."),
         });
         let can_run = |setting: &Setting| match setting {
             Setting::A => true,

@@ -153,6 +153,7 @@ impl TwoStage {
             split.untested.len(),
             unlabelled.len()
         ));
+        report.note_utc(posts.all.iter().map(|post| post.time));
         let (names, features) = features::of(posts, &split.train);
         report.note(format!("The features are: {}.", names.join(", ")));
         let ids = |post: &posts::Post| vocabulary.ids(&post.tokens[..post.tokens.len().min(MOST_TOKENS)]);

@@ -1,18 +1,19 @@
 //! Labelled posts, with what else their rows say of them.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use chrono::{Datelike, Timelike};
-use tala_core::{Group, Symptom};
+use tala_core::{Group, Symptom, Time};
 use tala_import::table::Row;
 use tala_train::{
     data::{self, Truth},
-    table::{self, at_line, first_of, flag, zone},
+    metrics::by_group,
+    table::{self, AUTHOR, at_line, first_of, flag, identity, zone},
     times::{self, Times},
 };
 
 use super::TwoStage;
-use crate::{Result, words::tokens};
+use crate::{Result, people, words::tokens};
 
 /// Columns of numbers that count as behaviour wherever the data has them.
 const COUNTS: [&str; 6] = ["likes", "retweets", "replies", "followers", "following", "statuses"];
@@ -21,7 +22,9 @@ const INSOMNIA: &str = "is_insomnia_hr";
 pub struct Post {
     pub text: String,
     pub tokens: Vec<String>,
+    /// Or the author's group.
     pub author: String,
+    pub time: Time,
     pub symptoms: Vec<Symptom>,
     /// For each of [`Posts::behaviours`].
     pub behaviour: Vec<Option<f32>>,
@@ -61,15 +64,21 @@ fn read(path: &Path, columns: &[&str], required: &[String]) -> Result<Vec<Post>>
     let required: Vec<_> = ["symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
     let rows = table::texts(path, &required)?;
     let times = Times::new(rows.iter().map(times::cell), path)?;
-    rows.iter().map(|row| at_line(post(row, columns, &times), row, path)).collect()
+    let mut groups = HashMap::new();
+    for own in by_group(rows.iter().filter_map(|row| Some((identity(row, &AUTHOR)?, row)))) {
+        groups.extend(identity(own[0], &AUTHOR).zip(people::group(&own, path)?));
+    }
+    let author =
+        |row: &Row| identity(row, &AUTHOR).and_then(|name| groups.get(&name).cloned()).or_else(|| table::group(row));
+    rows.iter().map(|row| at_line(post(row, author(row), columns, &times), row, path)).collect()
 }
 
-fn post(row: &Row, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
+fn post(row: &Row, author: Option<String>, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
     let text = row.text("text").into_owned();
     let Truth::Symptoms(symptoms) = data::truth(row)? else {
         return Err("there is no `symptoms` column".into());
     };
-    let author = table::group(row).ok_or("there is no `group` or `author`, and the posts must be split by author")?;
+    let author = author.ok_or("there is no `group` or `author`, and the posts must be split by author")?;
 
     let time = times.read(&times::cell(row), zone(row)?)?;
     // De Choudhury and others (2013) took the night to be from 9 in the evening to 6.
@@ -86,5 +95,19 @@ fn post(row: &Row, columns: &[&str], times: &Times) -> std::result::Result<Post,
         };
         behaviour.push(first_of(row, &[column]).map(number).transpose()?);
     }
-    Ok(Post { tokens: tokens(&text), text, author, symptoms, behaviour })
+    Ok(Post { tokens: tokens(&text), text, author, time, symptoms, behaviour })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_author_has_one_group_whichever_row_gives_it() {
+        let authors = |rows: &str| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, format!("author,group,text,symptoms\n{rows}")).unwrap();
+            super::read(file.path(), &[], &[]).map(|posts| Vec::from_iter(posts.into_iter().map(|post| post.author)))
+        };
+        assert_eq!(authors("ana,NA,rain,NA\nana,g,sun,sleep\nben,,fog,\n").unwrap(), ["g", "g", "ben"]);
+        assert!(authors("ana,g,rain,\nana,h,sun,\n").unwrap_err().to_string().contains("`group` differs"));
+    }
 }

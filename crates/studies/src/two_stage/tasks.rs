@@ -35,7 +35,9 @@ pub fn split(posts: &Posts, study: &TwoStage, report: &mut Report) -> Result<Spl
     match own.iter().filter(|&&at| has_symptom(at)).count() {
         0 => Err("no post has a symptom, and a study needs both classes".into()),
         all if all == own.len() => Err("every post has a symptom, and a study needs both classes".into()),
-        _ if count < FEWEST_AUTHORS => Err(format!("too few authors: {count}, where a study needs {FEWEST_AUTHORS}")),
+        _ if count < FEWEST_AUTHORS => Err(format!(
+            "too few authors: {count}, where those who share a `group` count once and a study needs {FEWEST_AUTHORS}"
+        )),
         _ => Ok(()),
     }
     .in_file(&study.data)?;

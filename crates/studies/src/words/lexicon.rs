@@ -6,9 +6,11 @@ use std::{
     path::Path,
 };
 
-use tala_core::import::{Failure, Fault};
-use tala_import::{decode, table};
-use tala_train::InFile;
+use tala_import::{
+    decode,
+    table::{self, Row},
+};
+use tala_train::{InFile, table::first_of};
 
 use super::tokens;
 use crate::Result;
@@ -28,30 +30,50 @@ pub struct Lexicon {
 impl Lexicon {
     /// A few model-written categories in English and Filipino.
     pub fn built_in() -> Self {
-        Self::parse(include_str!("categories.csv")).expect("the built-in lexicon is valid")
+        Self::parse(include_bytes!("categories.csv")).expect("the built-in lexicon is valid")
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&decode(fs::read(path).in_file(path)?)).in_file(path)
+        Self::parse(&fs::read(path).in_file(path)?).in_file(path)
     }
 
-    fn parse(text: &str) -> std::result::Result<Self, String> {
-        let mut lexicon = Self::default();
+    fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
+        let (mut lexicon, text) = (Self::default(), decode(bytes.into()));
         if text.trim_start().starts_with('%') {
-            lexicon.add_dictionary(text)?;
-        } else if let Err(Failure { fault, .. }) = table::for_each("", text.as_bytes(), &["word", "category"], |row| {
-            lexicon.add(&row.text("word"), row.text("category").trim())
-        }) {
-            let is_such_a_table = !lexicon.words.is_empty() || matches!(fault, Fault::ExtraCells { .. });
-            if is_such_a_table {
-                return Err(fault.to_string());
-            }
-            lexicon.add_lists(text);
+            lexicon.add_dictionary(&text)?;
+        } else if !lexicon.add_table(bytes)? {
+            lexicon.add_lists(&text);
         }
         if lexicon.words.is_empty() {
             return Err("it is no LIWC dictionary, no table of `word` and `category`, and no list of categories".into());
         }
         Ok(lexicon)
+    }
+
+    /// False if it is no table with a column of words.
+    fn add_table(&mut self, bytes: &[u8]) -> std::result::Result<bool, String> {
+        let mut is_table = false;
+        let read = table::for_each("", bytes, &[], |row| {
+            let is_first = |name: &&str| row.columns().first().is_some_and(|first| first.eq_ignore_ascii_case(name));
+            let is_named = row.get("word").and(row.get("category")).map(|_| "word");
+            if let Some(column) = ["word", "term", "DicTerm"].into_iter().find(is_first).or(is_named) {
+                is_table = true;
+                self.add_row(&row.text(column), &row);
+            }
+        });
+        if is_table { read.map(|()| true).map_err(|failure| failure.fault.to_string()) } else { Ok(false) }
+    }
+
+    /// The row names a category, perhaps with a 0 to deny it, or has an X or a 1 under each of its categories.
+    fn add_row(&mut self, word: &str, row: &Row) {
+        match first_of(row, &["category", "sentiment", "emotion"]) {
+            Some(_) if row.columns().last().is_some_and(|last| row.number(last) == Some(0.0)) => {}
+            Some(category) => self.add(word, &category),
+            None => {
+                let is_marked = |column: &&String| ["X", "x", "1"].contains(&row.text(column).trim());
+                row.columns().iter().skip(1).filter(is_marked).for_each(|category| self.add(word, category));
+            }
+        }
     }
 
     /// On each line a category and its words, or a word, a category and whether it belongs there.
@@ -120,16 +142,19 @@ mod tests {
         let formats = [
             "%\r\n1\tself\r\n\t30\tweather\r\n%\r\nI'm\t1\r\nrain*\t30\r\nrainbow\t1\r\nkind of\t1\r\nlike\t(02 9)1/30\r\n",
             "Word;Category\nI'm;self\nrain*;weather\nrainbow;self\n",
+            "word,emotion,association\nI'm,self,1\nI'm,weather,0\nrain*,weather,1\nrainbow,self,1\n",
+            "DicTerm,self,weather\nI'm,X,\nrain*,,X\nrainbow,X,\n",
             "self\ti'm\trainbow\tkind_of\nweather\train*\n",
             "i'm\tself\t1\ni'm\tweather\t0\nrain*\tweather\t1\nrainbow\tself\t1\n",
         ];
         for text in formats {
-            let lexicon = Lexicon::parse(text).unwrap();
+            let lexicon = Lexicon::parse(text.as_bytes()).unwrap();
             assert_eq!(lexicon.categories, ["self", "weather"]);
             assert_eq!(lexicon.count(&tokens("I’m like RAINING rain, rain on a rainbow train")), [2.0, 3.0], "{text}");
         }
-        assert_eq!(Lexicon::parse("%\n1 self\n%\nme 2\n").unwrap_err(), "line 4: there is no category 2");
-        assert!(Lexicon::parse("word,category\nme,self\nrain,weather,sad\n").unwrap_err().contains("line 3"));
-        assert!(Lexicon::parse("one\ntwo\n").is_err());
+        assert_eq!(Lexicon::parse(b"%\n1 self\n%\nme 2\n").unwrap_err(), "line 4: there is no category 2");
+        assert!(Lexicon::parse(b"word,category\nme,self\nrain,weather,sad\n").unwrap_err().contains("line 3"));
+        assert!(Lexicon::parse(b"word,kind\nme,self\n").is_err());
+        assert!(Lexicon::parse(b"one\ntwo\n").is_err());
     }
 }

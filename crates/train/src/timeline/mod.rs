@@ -54,7 +54,7 @@ pub struct PatternRecipe {
 impl PatternRecipe {
     pub fn run(&self, symptoms: Model) -> Result<(), Error> {
         let notes = self.notes.as_ref().map(|path| fs::read_to_string(path).in_file(path)).transpose()?;
-        let read = |path: &Path| people::read(path).map(|people| (path.to_owned(), people));
+        let read = |path: &Path| people::read(path, people::Labels::Read).map(|people| (path.to_owned(), people));
         let main = read(&self.timelines)?;
         let [outside, unlabelled] = [&self.outside, &self.unlabelled].map(|path| path.as_deref().map(read).transpose());
         let (outside, unlabelled) = (outside?, unlabelled?);

@@ -28,6 +28,8 @@ pub struct Person {
     pub posts: Vec<Post>,
     /// Which of `posts` the file marks with `mentions_condition`.
     pub marked: Vec<usize>,
+    /// How many were passed over.
+    pub reposts: usize,
 }
 
 impl Person {
@@ -37,6 +39,7 @@ impl Person {
 
     /// Adds their own among `written`.
     pub fn add(&mut self, written: Vec<Written>, times: &Times, zone: Option<FixedOffset>) -> Result<(), String> {
+        self.reposts += written.iter().filter(|post| post.repost == Some(true)).count();
         for post in written.into_iter().filter(|post| post.repost != Some(true)) {
             self.marked.extend((post.mentions_condition == Some(true)).then_some(self.posts.len()));
             self.posts.push(Post { time: times.read(&post.time(), zone)?, text: post.text.unwrap_or_default() });
@@ -47,6 +50,7 @@ impl Person {
 
 /// One of a person's `posts`.
 #[derive(Deserialize)]
+#[serde(expecting = "a post with `text` and `time`")]
 pub struct Written {
     pub text: Option<String>,
     /// Text, or a number such as a Unix time.
@@ -67,19 +71,25 @@ impl Written {
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<Person>, Error> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Labels {
+    Read,
+    Ignore,
+}
+
+pub fn read(path: &Path, labels: Labels) -> Result<Vec<Person>, Error> {
     let mut rows = Vec::new();
     table::for_each(path, &["id", "posts"], |row| rows.push(row))?;
     let posts = rows.iter().map(|row| at_line(Written::of(row), row, path)).collect::<Result<Vec<_>, _>>()?;
     let times = Times::new(posts.iter().flatten().map(Written::time), path)?;
-    rows.iter().zip(posts).map(|(row, posts)| at_line(person(row, posts, &times), row, path)).collect()
+    rows.iter().zip(posts).map(|(row, posts)| at_line(person(row, posts, &times, labels), row, path)).collect()
 }
 
-fn person(row: &Row, posts: Vec<Written>, times: &Times) -> Result<Person, String> {
+fn person(row: &Row, posts: Vec<Written>, times: &Times, labels: Labels) -> Result<Person, String> {
     let mut person = Person {
         id: row.get("id").cloned().unwrap_or_default(),
         group: first_of(row, &["group", "id"]).unwrap_or_default(),
-        label: flag(row, "label")?,
+        label: if labels == Labels::Read { flag(row, "label")? } else { None },
         tier: first_of(row, &["tier"]).unwrap_or_default(),
         ..Person::default()
     };

@@ -11,7 +11,7 @@ use self::columns::Columns;
 use super::{Claim, Platform, rows};
 use crate::collector::Collector;
 use crate::probe::{self, Probe};
-use crate::stamp::Day;
+use crate::stamp::{Day, Stamp};
 use crate::table::{self, Row};
 use crate::{bytes, text};
 
@@ -58,11 +58,9 @@ impl Platform for Spreadsheet {
             None => {}
         }
 
-        // A spreadsheet writes a bare date as its midnight. Far fewer than one real time in five is on it.
-        let timed = out.drafts.iter().filter(|draft| draft.stamp.clock.is_some()).count();
-        let midnights: Vec<_> = out.drafts.iter_mut().filter(|draft| draft.stamp.is_midnight()).collect();
-        if midnights.len() > 1 && 5 * midnights.len() > timed {
-            midnights.into_iter().for_each(|draft| draft.stamp = draft.stamp.date_only());
+        if Stamp::midnights_are_dates(out.drafts.iter().map(|draft| draft.stamp)) {
+            let midnights = out.drafts.iter_mut().filter(|draft| draft.stamp.is_midnight());
+            midnights.for_each(|draft| draft.stamp = draft.stamp.date_only());
         }
         read
     }
