@@ -23,7 +23,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut texts = Vec::new();
-    table::for_each(&args.file, &["text"], |row| texts.push(row.text("text").into_owned()))?;
+    table::for_each(&args.file, &["text"], |row| {
+        let is_nested = row.get("text").is_some_and(|text| text.is_array() || text.is_object());
+        let refusal = || "`text` holds a list or an object; give each post a line of its own".into();
+        let text = if is_nested { Err(refusal()) } else { Ok(row.text("text").into_owned()) };
+        texts.push(table::at_line(text, &row, &args.file));
+    })?;
+    let texts = texts.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let runner = args.model.load()?;
     let mut out = BufWriter::new(io::stdout().lock());

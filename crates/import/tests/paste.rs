@@ -74,6 +74,14 @@ fn a_day_with_no_year_ends_the_day_above() {
 }
 
 #[test]
+fn a_weekday_by_itself_ends_the_day_above_unless_it_names_it() {
+    let diary = "March 5, 2024\nTuesday\ntired\n\nSunday was worse\n\n**Huwebes:**\nayos\n\nand hungry";
+    let expected = ["2024-03-05|Tuesday\ntired", "2024-03-05|Sunday was worse", "|**Huwebes:**\nayos", "|and hungry"];
+    assert_eq!(posts(diary, Split::Auto), expected);
+    assert!(paste("tired\nFriday\nbetter", &manila()).source.receipt.notices.is_empty());
+}
+
+#[test]
 fn dates_as_people_type_them() {
     for (typed, read) in [
         ("Date: March 5, 2024\ntired", "2024-03-05|tired"),

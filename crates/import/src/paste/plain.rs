@@ -21,8 +21,8 @@ pub fn read(text: &str, split: Split, out: &mut Collector) -> Result<(), Fault> 
             if words.is_empty() {
                 (post.heading, post.day) = (line, stamp.date_only());
             }
-        } else if may_be_dated && let Some(written) = yearless(line) {
-            // What follows is not of the day above, and no year is made up for it.
+        } else if may_be_dated && let Some(written) = yearless(line).or_else(|| post.other_weekday(line)) {
+            // What follows is not of the day above, and no date is made up for it.
             post.end_section(out);
             post.stamp = out.unread(written);
             post.day = post.stamp;
@@ -51,6 +51,13 @@ struct Unfinished<'a> {
 }
 
 impl Unfinished<'_> {
+    /// A weekday on a line of its own, after a dated day's posts. Right under a date, it only names that day.
+    fn other_weekday<'l>(&self, line: &'l str) -> Option<&'l str> {
+        let follows_posts = self.day != Stamp::default() && (self.heading.is_empty() || !self.words.is_empty());
+        let name = line.trim_matches(|c: char| !c.is_alphanumeric());
+        (follows_posts && stamp::is_weekday(name)).then_some(name)
+    }
+
     fn end(&mut self, out: &mut Collector) {
         if !self.words.is_empty() {
             out.keep(&std::mem::take(&mut self.words), self.stamp);

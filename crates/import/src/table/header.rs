@@ -48,7 +48,9 @@ impl Header {
             let row = &rows[index];
             (known(row), !row.iter().any(|cell| is_value(cell)), widths[index] >= usual, Reverse(index))
         });
-        let unnamed = || rows.get(first_full).filter(|row| !row.iter().any(|cell| is_value(cell))).map(|_| first_full);
+        // A lone line with no known name is somebody's words.
+        let may_be_names = |row: &&Vec<String>| rows.len() - count(0) > 1 && !row.iter().any(|cell| is_value(cell));
+        let unnamed = || rows.get(first_full).filter(may_be_names).map(|_| first_full);
         let (names, skip) = match best.or_else(unnamed) {
             Some(index) => (rows[index].clone(), index + 1),
             None => {
