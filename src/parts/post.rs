@@ -102,7 +102,7 @@ fn unread(row: &Row) -> AnyView {
     let Some(result) = row.result() else { return nothing() };
     match result.reason {
         Some(Unread::NoWords) => p("muted", t("post.no_words")),
-        Some(Unread::Language) if result.flagged => p("muted", t("post.partly_read")),
+        Some(Unread::Language) if result.status != Status::NotRead => p("muted", t("post.partly_read")),
         Some(Unread::Language) => p("muted", t("post.other_language")),
         None => when(result.status == Status::Unsure && result.unsure.is_empty(), || p("muted", t("post.unsure"))),
     }

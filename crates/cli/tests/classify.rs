@@ -143,9 +143,30 @@ fn the_second_look_is_read_only_when_a_post_needs_it() {
 }
 
 #[test]
+fn no_way_of_typing_hides_a_mention_of_suicide() {
+    let typed = [
+        "long day at school #IWantToDie",
+        "#KillMeNow",
+        "I want to die\u{3164}",
+        "it’s so late\u{b}I want to die\u{b}goodnight",
+        "ɪ ᴡᴀɴᴛ ᴛᴏ ᴋɪʟʟ ᴍʏꜱᴇʟꜰ",
+        "i  w a n t  t o  d i e",
+        "I want to die...@ana.cruz",
+    ];
+    for (text, result) in typed.iter().zip(classify(&typed)) {
+        let result: tala_core::Classification = serde_json::from_value(result).unwrap();
+        assert!(result.may_mention_suicide(), "{text}");
+    }
+}
+
+#[test]
 fn a_bad_line_or_a_damaged_model_is_named() {
     let output = run(&["-"], "{\"text\": \"fine\"}\n{\"body\": \"oops\"}\n");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("ine 2"));
+    for no_rows in ["so tired\n", r#"{"text": {"0": "so tired", "1": "fine"}}"#] {
+        let output = run(&["-"], no_rows);
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("text"), "{no_rows}");
+    }
 
     let folder = tempfile::tempdir().unwrap();
     for name in tala_core::messages::MODEL_FILES {

@@ -95,7 +95,7 @@ pub struct Classification {
     /// Passages close to a threshold. A suicidal one brings help forward whatever the status.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsure: Vec<Evidence>,
-    /// Why the post was not read or, where it is flagged all the same, why most of it was not.
+    /// Why the post was not read or, with any other status, why a part of it was not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Unread>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

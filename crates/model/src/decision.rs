@@ -67,6 +67,8 @@ pub struct Scored {
     pub passages: Vec<ScoredPassage>,
     /// Why finding nothing would not mean "no symptom".
     pub unread: Option<Unread>,
+    /// Whether any passage is in a language that is not covered, even one that is not among `passages`.
+    pub has_foreign: bool,
     pub language: Written,
 }
 
@@ -124,7 +126,7 @@ impl Scored {
             symptoms,
             evidence,
             unsure,
-            reason: self.unread,
+            reason: self.unread.or(self.has_foreign.then_some(Unread::Language)),
             language: Some(self.language),
         }
     }
@@ -180,7 +182,8 @@ mod tests {
     }
 
     fn classify(passages: Vec<ScoredPassage>, unread: Option<Unread>) -> Classification {
-        Scored { passages, unread, language: Written::English }.classify(TEXT, &THRESHOLDS)
+        let has_foreign = passages.iter().any(|passage| passage.foreign);
+        Scored { passages, unread, has_foreign, language: Written::English }.classify(TEXT, &THRESHOLDS)
     }
 
     fn quotes(evidence: &[Evidence]) -> Vec<(Symptom, &str)> {
@@ -224,5 +227,12 @@ mod tests {
         assert_eq!(quotes(&result.unsure), [(Suicidal, "a")]);
         let result = classify(vec![foreign, passage(1, 0.9, &[(Pain, 0.9)])], Some(Unread::Language));
         assert_eq!(result.symptoms, [Pain]);
+    }
+
+    #[test]
+    fn a_post_that_is_read_says_that_a_part_was_not() {
+        let result =
+            classify(vec![passage(0, 0.1, &[]), ScoredPassage { foreign: true, ..passage(1, 0.1, &[]) }], None);
+        assert_eq!((result.status, result.reason), (Status::None, Some(Unread::Language)));
     }
 }

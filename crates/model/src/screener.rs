@@ -119,14 +119,14 @@ impl<O: Operators> Screener<O> {
         }
         let settled = self.reread(&passages, &first).await?;
         let mut logits = first.into_iter().zip(settled);
-        let scored = |Reading { passages, unread, language }| {
+        let scored = |Reading { passages, unread, has_foreign, language }| {
             let mut is_settled = true;
             let passages = passages.into_iter().zip(logits.by_ref()).map(|(passage, (first, settled))| {
                 let Passage { span, foreign, alarm, .. } = passage;
                 is_settled &= settled.is_some();
                 ScoredPassage { scores: Scores::from_logits(settled.unwrap_or(first)), span, foreign, alarm }
             });
-            (Scored { passages: passages.collect(), unread, language }, is_settled)
+            (Scored { passages: passages.collect(), unread, has_foreign, language }, is_settled)
         };
         Ok(readings.into_iter().map(scored).collect())
     }

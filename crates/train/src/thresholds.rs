@@ -103,7 +103,7 @@ mod tests {
         let mut scores = Scores(example.label().unwrap().0.map(|label| label * score));
         scores.0[0] = score;
         let passages = vec![ScoredPassage { span: 0..0, foreign: false, alarm: false, scores }];
-        vec![(example, Scored { passages, unread: None, language: Written::English }); count]
+        vec![(example, Scored { passages, unread: None, has_foreign: false, language: Written::English }); count]
     }
 
     fn picked(parts: &[Vec<(Example, Scored)>]) -> Thresholds {

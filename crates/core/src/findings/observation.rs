@@ -107,7 +107,9 @@ impl Observation {
             Status::Unsure => Reading::Unsure,
             Status::NotRead => Reading::NotRead(classification.reason.unwrap_or(Unread::NoWords)),
         };
-        let &Classification { score, reason: unread, language, .. } = classification;
+        let &Classification { status, score, reason, language, .. } = classification;
+        // With these, only a lesser part was not read.
+        let unread = reason.filter(|_| !matches!(status, Status::None | Status::Unsure));
         Self { index, time, reading, symptoms, unsure, score, unread, language, length: text.len() }
             .unread_unless_flagged()
     }

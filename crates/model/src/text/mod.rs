@@ -31,6 +31,8 @@ pub struct Reading {
     pub passages: Vec<Passage>,
     /// Set when the post has no words, or too many in a language that is not covered.
     pub unread: Option<Unread>,
+    /// Whether any passage is in such a language.
+    pub has_foreign: bool,
     pub language: Written,
 }
 
@@ -82,6 +84,6 @@ impl Reader {
             (covered_letters == 0).then_some(Unread::NoWords)
         };
         let language = if 3 * filipino_letters > covered_letters { Written::Filipino } else { Written::English };
-        Ok(Reading { passages, unread, language })
+        Ok(Reading { passages, unread, has_foreign: foreign_letters > 0, language })
     }
 }

@@ -13,9 +13,10 @@ const LINK: &str = "http";
 const HANDLE: char = '@';
 
 /// Lower case without accents or fancy letters; links and handles as one token each; stretched words, runs of
-/// punctuation and runs of one emoji cut short; hashtags parted at their capitals; each emoji a word of its own.
+/// punctuation and runs of one emoji cut short; s p a c e d letters joined; hashtags parted at their capitals; each
+/// emoji a word of its own.
 pub fn normalize(text: &str) -> String {
-    let text = fold(text);
+    let text = join_spaced(&fold(text));
     let mut normal = String::with_capacity(text.len());
     for chunk in text.split_whitespace() {
         let (chunk, link) = link_start(chunk).map_or((chunk, false), |start| (&chunk[..start], true));
@@ -45,11 +46,41 @@ fn fold(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
-    // Compatibility forms would turn the acute accent, a common apostrophe, into a space.
-    let text = text.replace(['’', '‘', '´', 'ʼ'], "'").replace(['“', '”'], "\"");
+    let text: String = text.chars().map(stand_in).collect();
     let plain = NFKC.normalize(&text).unwrap_or(Cow::Borrowed(&text));
     let bare = BertNormalizer::new(true, false, Some(true), false).normalize(&plain).unwrap_or(Cow::Borrowed(&plain));
     bare.into_owned().into()
+}
+
+/// For what Unicode's own folding would keep, drop or turn into something else.
+fn stand_in(c: char) -> char {
+    const SMALL_CAPITALS: &str = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
+    let letter = |index: u32| char::from(b'a' + index as u8);
+    match c {
+        '’' | '‘' | '´' | 'ʼ' => '\'',
+        '“' | '”' => '"',
+        // People paste these fillers where a site would drop a space.
+        '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' => ' ',
+        _ if c.is_whitespace() => ' ',
+        _ if c.is_ascii() => c,
+        '🅐'..='🅩' => letter(c as u32 - '🅐' as u32),
+        '🅰'..='🆉' => letter(c as u32 - '🅰' as u32),
+        _ => SMALL_CAPITALS.chars().zip(0..).find(|&(small, _)| small == c).map_or(c, |(_, index)| letter(index)),
+    }
+}
+
+/// A wider gap among spaced letters parts their words.
+fn join_spaced(text: &str) -> String {
+    /// Fewer may be words, as in "r u a doctor".
+    const FEWEST: usize = 4;
+    let is_spaced = |chunk: &str| chunk.len() <= 1 && chunk.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let mut joined = String::with_capacity(text.len() + 1);
+    for run in Vec::from_iter(text.split(' ')).chunk_by(|a, b| is_spaced(a) && is_spaced(b)) {
+        let is_word = run.iter().filter(|chunk| !chunk.is_empty()).count() >= FEWEST;
+        joined.extend(run.iter().flat_map(|&chunk| [chunk, if is_word && !chunk.is_empty() { "" } else { " " }]));
+        joined.push(' ');
+    }
+    joined
 }
 
 fn link_start(chunk: &str) -> Option<usize> {
@@ -81,7 +112,8 @@ fn is_bare_link(chunk: &str) -> bool {
 
 fn is_address(chunk: &str) -> bool {
     let (name, host) = chunk.split_once('@').unwrap_or_default();
-    !name.is_empty() && host.split_once('.').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic))
+    name.ends_with(char::is_alphanumeric)
+        && host.split_once('.').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic))
 }
 
 fn push_chunk(chunk: &str, normal: &mut String) {
@@ -94,7 +126,7 @@ fn push_chunk(chunk: &str, normal: &mut String) {
     };
     let (mut previous, mut repeats) = (' ', 0);
     let (mut in_handle, mut in_hashtag) = (false, false);
-    for c in chunk.chars() {
+    for (at, c) in chunk.char_indices() {
         in_handle &= c.is_ascii_alphanumeric() || c == '_';
         if in_handle || c.is_control() || is_skin_tone(c) {
             continue;
@@ -104,7 +136,9 @@ fn push_chunk(chunk: &str, normal: &mut String) {
         repeats = if c.eq_ignore_ascii_case(&previous) { repeats + 1 } else { 0 };
         if repeats < 2 || c.is_ascii_digit() {
             let symbol = !c.is_ascii() && !c.is_alphanumeric();
-            if symbol || (in_hashtag && previous.is_lowercase() && c.is_uppercase()) {
+            let follows_capital =
+                || previous.is_uppercase() && chunk[at + c.len_utf8()..].starts_with(char::is_lowercase);
+            if symbol || (in_hashtag && c.is_uppercase() && (previous.is_lowercase() || follows_capital())) {
                 normal.push(' ');
             }
             normal.extend(c.to_lowercase());
@@ -136,6 +170,11 @@ mod tests {
             ("awww.so cute www.example.org", "aww.so cute http"),
             ("bit.ly/x1 example.com tired.me too", "http http tired.me too"),
             ("#CantSleep again", "#cant sleep again"),
+            ("#WishIWasAsleep #OCD", "#wish i was asleep #ocd"),
+            ("it’s\u{b}late\u{3164}again", "it's late again"),
+            ("ᴄᴀɴᴛ ꜱʟᴇᴇᴘ 🆂🅰🅳", "cant sleep sad"),
+            ("so t i r e d  o f  i t today, r u a mess", "so tired of it today, r u a mess"),
+            ("tired...@ana.cruz", "tired..@.cruz"),
             ("ugh😭😭😭😭👍🏽", "ugh 😭 😭 👍"),
             ("ti\u{200b}red &amp; sad at 3000", "tired & sad at 3000"),
             ("depre$$ed and s@d", "depre$$ed and s@d"),
