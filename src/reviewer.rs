@@ -17,7 +17,7 @@ use crate::{
     importer::json,
     screener,
     state::{Counselor, Decisions, Earlier, Row, STATE},
-    text::language,
+    text::{language, t},
 };
 
 /// This many take the page a few milliseconds to write.
@@ -125,6 +125,9 @@ fn head() -> Review {
     review.ces_d = Some(STATE.ces_d.get()).filter(|form| *form != Default::default());
     if let Some(record) = &*STATE.counselor.record.read() {
         (review.consent, review.receipts) = (Some(record.consent.clone()), record.receipts.clone());
+        if record.is_sample {
+            review.client = format!("{} ({})", review.client, t("receipt.sample"));
+        }
     }
     review
 }

@@ -54,8 +54,11 @@ fn app() -> AnyView {
         STATE.clearings.track();
         if before.is_some() {
             request_animation_frame(|| {
-                browser::focus("h1");
-                window().scroll_to_with_x_and_y(0.0, 0.0);
+                // Results that come later do not take someone away from the crisis lines.
+                if browser::find("#help:focus-within").is_none() {
+                    browser::focus("h1");
+                    window().scroll_to_with_x_and_y(0.0, 0.0);
+                }
             });
         }
     });
@@ -101,9 +104,10 @@ fn navigation(shown: Memo<Page>, stage: Stage, has_posts: bool) -> AnyView {
 fn follow_history() {
     let _ = browser::replace_history(Page::Start as u32, "");
     window_event_listener(ev::popstate, |event| {
-        // A link to the crisis lines makes a step with no state.
-        if let Some(&page) = event.state().as_f64().and_then(|index| Page::ALL.get(index as usize)) {
-            STATE.page.set(page);
+        match event.state().as_f64().and_then(|index| Page::ALL.get(index as usize)) {
+            Some(&page) => STATE.page.set(page),
+            // A link to the crisis lines makes a step with no state.
+            None => drop(browser::replace_history(STATE.page.get_untracked() as u32, "")),
         }
     });
 }

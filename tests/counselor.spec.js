@@ -4,6 +4,19 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { check, keyboard, overflow } from "./access.js";
+import {
+  agree,
+  bring,
+  dated,
+  downloaded,
+  enter,
+  heading,
+  openReport,
+  PASSPHRASE,
+  report,
+  SECRET,
+  save,
+} from "./counselor.js";
 import { SITE, watchPolicy } from "./host.js";
 import {
   APPETITE,
@@ -11,73 +24,19 @@ import {
   button,
   finished,
   go,
-  holdScoring,
   ORDINARY,
   post,
   region,
   SLEEP,
   SUICIDAL,
   test,
+  whileHeld,
 } from "./page.js";
 
-const PASSPHRASE = "mango ferry lantern";
-const SECRET = "My zebrafish diary says my head hurts so much today.";
 const MARKUP = `I can't sleep at night <img src=x onerror="document.title=1"><b>bold</b>`;
 
-const heading = (page) => page.getByRole("heading", { level: 1 });
-const report = (page) => page.getByTitle("Preview of the report").contentFrame().locator("body");
-const dated = (posts) => posts.map((text, day) => `2024-03-${10 + day} - ${text}`).join("\n");
 const pdfPages = async (page, format) =>
   (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g).length;
-
-async function enter(page, url = "") {
-  await page.goto(url);
-  await button(page, "For the counselor").click();
-  await expect(heading(page)).toHaveText("For the counselor");
-}
-
-/** From the client's code to the consent step. */
-async function bring(page, posts, code = "C-1042") {
-  await page.getByLabel("Client code").fill(code);
-  await button(page, "Hand over to the client").click();
-  await box(page).fill(dated(posts));
-  await button(page, "Read my posts").click();
-  await expect(button(page, "Show my posts")).toBeVisible();
-}
-
-async function agree(page) {
-  await page.getByLabel("I am the client, and").check();
-  await button(page, "Agree and show my counselor").click();
-  await expect(heading(page)).not.toHaveText("You decide what is shared");
-}
-
-async function openReport(page) {
-  await go(page, "Report");
-  await expect(report(page)).toContainText("Review of posts");
-}
-
-async function downloaded(page, label) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
-  const buffer = readFileSync(await download.path());
-  return { name: download.suggestedFilename(), mimeType: "application/octet-stream", buffer };
-}
-
-/** Keeps the files that match from arriving until `act` is done. */
-async function whileHeld(context, files, act) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await context.route(files, (route) => released.then(() => route.continue()));
-  await act();
-  release();
-}
-
-async function save(page, passphrase = PASSPHRASE) {
-  await page.getByLabel("New passphrase").fill(passphrase);
-  await page.getByLabel("Type it again").fill(passphrase);
-  return downloaded(page, "Save the review");
-}
 
 test("the whole flow works by keyboard, and Next client leaves nothing", async ({ page, context }) => {
   const { reach, press } = keyboard(page);
@@ -139,6 +98,9 @@ test("the whole flow works by keyboard, and Next client leaves nothing", async (
   });
   await press(button(page, "Print or save as PDF"));
   await expect(page.locator("iframe")).toHaveAttribute("data-printed", "yes");
+  await page.locator("iframe").evaluate((frame) => frame.removeAttribute("data-printed"));
+  await page.keyboard.press("Control+p");
+  await expect(page.locator("iframe")).toHaveAttribute("data-printed", "yes");
   await type(page.getByLabel("New passphrase"), PASSPHRASE);
   await type(page.getByLabel("Type it again"), PASSPHRASE);
   await Promise.all([page.waitForEvent("download"), press(button(page, "Save the review"))]);
@@ -167,49 +129,6 @@ test("Next client also ends a worker that is still at work", async ({ page, cont
   await expect.poll(() => page.workers()).toEqual([]);
 });
 
-test("no finding shows before consent, and removed posts are gone after it", async ({ page }) => {
-  await enter(page);
-  await button(page, "Hand over to the client").click();
-  await expect(page.getByRole("alert")).toHaveText("Give a client code first.");
-  await bring(page, [SLEEP, SUICIDAL, SECRET, SECRET, ORDINARY]);
-  await expect(page.getByRole("navigation")).not.toContainText(/Summary|Over time|Report/);
-  await expect(page.getByRole("main")).not.toContainText(/awake|zebrafish|Trouble with sleep|Ask about now/);
-  await expect(region(page, "You can talk to someone now")).toContainText("1553");
-  await go(page, "Client");
-  await expect(page.getByRole("main")).not.toContainText(/1553|self-harm/);
-  await go(page, "Consent");
-
-  await button(page, "Show my posts").click();
-  await expect(page.getByRole("main")).not.toContainText(/want to die|Trouble with sleep/);
-  await button(post(page, "This post may mention death"), "Remove this post").click();
-  await expect(region(page, "Your consent")).toContainText(/your counselor will not know of them.*1553/s);
-  await page.getByRole("searchbox").fill("zebrafish");
-  await expect(page.getByText("2 posts", { exact: true })).toBeVisible();
-  await button(page, "Remove all of these").click();
-  await button(page, "Agree and show my counselor").click();
-  await expect(page.getByRole("alert")).toHaveText("Tick the box if you agree.");
-  await agree(page);
-
-  await expect(region(page, "In brief")).toContainText("1 of 2 posts");
-  await expect(page.getByRole("main")).not.toContainText(/Ask about now|may mention/);
-  await expect(region(page, "You can talk to someone now")).toContainText(/Every client sees this.*1553/s);
-  await page.goBack();
-  await expect(region(page, "Consent")).toContainText("nothing can be added now");
-  await page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "more.txt"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, SECRET);
-  await openReport(page);
-  await page.getByRole("combobox", { name: "Quotes" }).selectOption("Include death or self-harm");
-  await expect(report(page)).toContainText("The client first removed 3 posts.");
-  for (const label of ["Download the report", "Download CSV", "Download JSON"]) {
-    const text = (await downloaded(page, label)).buffer.toString();
-    expect(text).toContain("awake");
-    expect(text).not.toMatch(/zebrafish|want to die/);
-  }
-});
-
 test("a mention brings prompts, and its words stay out of every file until asked for", async ({ page }) => {
   await enter(page);
   await bring(page, [SUICIDAL, "=1+1 is how I feel, I can't sleep", ORDINARY]);
@@ -232,39 +151,6 @@ test("a mention brings prompts, and its words stay out of every file until asked
   expect((await downloaded(page, "Download CSV")).buffer.toString()).toContain("want to die");
   await page.getByRole("combobox", { name: "Quotes" }).selectOption("No quotes at all");
   await expect(report(page)).toContainText("Quotes were left out on request.");
-});
-
-test("before consent, item 9 brings the client help and tells the counselor nothing", async ({ page }) => {
-  await enter(page);
-  await go(page, "Questionnaires");
-  await page.getByRole("group", { name: /^9\./ }).getByLabel("Several days").check();
-  await expect(region(page, "About your answer to question 9")).toContainText("1553");
-  await expect(region(page, "Ask about now")).toHaveCount(0);
-  for (const view of ["Your posts", "Consent", "About"]) {
-    await go(page, view);
-    await expect(region(page, "You can talk to someone now")).toContainText("1553");
-    await expect(page.getByRole("main")).not.toContainText(/Ask about now|You answered/);
-  }
-  await go(page, "Client");
-  await expect(page.getByRole("main")).not.toContainText("1553");
-});
-
-test("no report is made from only some of the posts", async ({ page }) => {
-  const hold = await holdScoring(page);
-  await enter(page);
-  await bring(page, [SLEEP]);
-  await hold();
-  await go(page, "Sources");
-  await box(page).fill(ORDINARY);
-  await button(page, "Read my posts").click();
-  await expect(region(page, "Your consent")).toContainText("2 shared");
-  await expect(page.getByText("Finding the posts…")).toBeHidden();
-  await button(page, "Cancel").click();
-  await expect(page.getByText("The results cover only 1 of 2 posts.")).toBeVisible();
-  await page.getByLabel("I am the client, and").check();
-  await button(page, "Agree and show my counselor").click();
-  await expect(page.getByRole("alert")).toHaveText("Tala has to finish reading the posts first.");
-  await expect(page.getByRole("navigation")).not.toContainText("Report");
 });
 
 test("words marked on one post stay out of both exports, which can be asked for at once", async ({ page, context }) => {
@@ -315,7 +201,7 @@ test("markup stays text, and the report of a year prints on one page", async ({ 
   await expect(button(page, "Show my posts")).toBeVisible();
   await agree(page);
   await openReport(page);
-  await expect(report(page)).toContainText("raised from");
+  await expect(report(page)).toContainText(/C-2 \(Invented sample\).*raised from/s);
   expect(await pdfPages(page, "A4")).toBe(1);
   const printed = await context.newPage();
   await printed.setContent((await downloaded(page, "Download the report")).buffer.toString());
@@ -427,4 +313,19 @@ test.describe("on a small phone", () => {
     await go(page, "Client");
     await check(page);
   });
+});
+
+test("a review is still saved when the view changes meanwhile", async ({ page, context }) => {
+  await enter(page);
+  await bring(page, [SLEEP]);
+  await agree(page);
+  await openReport(page);
+  let saved;
+  await whileHeld(context, /review\.wasm/, async () => {
+    const started = page.waitForEvent("worker");
+    saved = save(page);
+    await started;
+    await go(page, "Summary");
+  });
+  expect((await saved).name).toMatch(/\.age$/);
 });

@@ -40,7 +40,8 @@ test("the example frame shows Tala", async ({ page, host }) => {
 
 test("the npm package holds only the module, and its example works", async ({ page, host }) => {
   const folder = test.info().outputPath();
-  const [{ filename, files }] = JSON.parse(execSync(`npm pack --json "${SITE}"`, { cwd: folder }));
+  // npm gives a list up to version 11, and then an object.
+  const [{ filename, files }] = Object.values(JSON.parse(execSync(`npm pack --json "${SITE}"`, { cwd: folder })));
   execFileSync("tar", ["-xzf", filename], { cwd: folder });
   const paths = files.map(({ path }) => path);
   expect(paths).toEqual(expect.arrayContaining(["tala.d.ts", "LICENSE-MIT", "LICENSE-APACHE"]));

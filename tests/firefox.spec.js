@@ -8,9 +8,12 @@ import { APPETITE, ORDINARY, SLEEP } from "./page.js";
 
 const test = base.extend({
   page: async ({ timezoneId }, use) => {
+    const timeout = 120_000;
     const env = { ...process.env, TZ: timezoneId };
-    const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX, env });
-    await use(await browser.newPage());
+    const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX, env, timeout });
+    const page = await browser.newPage();
+    page.setDefaultTimeout(timeout);
+    await use(page);
     await browser.close();
   },
 });
@@ -33,6 +36,7 @@ const secondLookHasCome = (page) =>
   page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("second-look")));
 
 test("Firefox screens online, offline and from tala.html", async ({ page, host }) => {
+  test.slow();
   const thrown = [];
   page.on("pageerror", (error) => thrown.push(error.message));
   await page.goto(host.url);

@@ -1,6 +1,7 @@
+import { cpSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
-import { box, button, finished, go, post, region, test, watchScoring } from "./page.js";
+import { box, button, finished, go, post, read, region, SLEEP, SUICIDAL, test, watchScoring } from "./page.js";
 
 const fixture = (path) => fileURLToPath(new URL(`../crates/import/tests/fixtures/${path}`, import.meta.url));
 const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
@@ -117,4 +118,26 @@ test("many posts make a small document", async ({ page }) => {
     await expect(page.getByText(sign)).toBeVisible();
     expect(await page.locator("*").count()).toBeLessThan(2_000);
   }
+});
+
+test("posts stay when their files can no longer be read", async ({ page }) => {
+  const folder = test.info().outputPath("x");
+  cpSync(fixture("x"), folder, { recursive: true });
+  await page.goto("");
+  await page.getByLabel("Choose a folder").setInputFiles(folder);
+  await loaded(page, 5);
+  rmSync(folder, { recursive: true });
+  await button(page, "Read my private messages").click();
+  await expect(region(page, "Some of this could not be read")).toBeVisible();
+  await loaded(page, 5);
+});
+
+test("chosen dates do not hide a post that is added later", async ({ page }) => {
+  await page.goto("");
+  await read(page, [`2019-03-10 - ${SUICIDAL} Really.`, `2024-03-10 - ${SLEEP}`]);
+  await go(page, "Sources");
+  await page.getByLabel("From", { exact: true }).fill("2024-01-01");
+  await button(page, "Use only these dates").click();
+  await read(page, [SUICIDAL]);
+  await expect(region(page, "Mentions of death or self-harm")).toContainText(/2 posts.*latest with a date.*2019/);
 });

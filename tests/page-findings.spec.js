@@ -25,6 +25,7 @@ test("many flags on one day are not put down to mistakes", async ({ page }) => {
 test("a lone mention of suicide is never written off", async ({ page }) => {
   await read(page, [...daily("2025-03-01", 30, ORDINARY), `2025-03-05 - ${SUICIDAL}`]);
   await expect(region(page, "In brief")).toContainText("even one post can matter");
+  await expect(region(page, "In brief")).not.toContainText("own mistakes");
   await expect(region(page, "Mentions of death or self-harm")).toContainText(
     "1 post may mention this. The latest is from Mar 5, 2025.",
   );
@@ -48,6 +49,7 @@ test("a few recent posts get no percentage, and the charts say their year", asyn
 
 test("the summary and the report name the same stretch", async ({ page }) => {
   await button(page, "For the counselor").click();
+  await expect(page.getByRole("heading", { level: 1, name: "For the counselor" })).toBeFocused();
   await page.getByLabel("Client code").fill("C-3");
   await button(page, "Hand over to the client").click();
   await button(page, "A whole year").click();

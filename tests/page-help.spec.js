@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { box, button, finished, SLEEP, whileHeld } from "./page.js";
 
 const NUMBERS = {
   Philippines: ["1553", "09178998727", "09190571553", "911"],
@@ -38,4 +39,16 @@ test("when the wasm does not load, the page says so and the crisis lines work", 
   await page.goto("");
   await expect(page.getByRole("alert")).toContainText("Tala could not run in this browser.");
   await expectHelp(page);
+});
+
+test("results that arrive do not take someone away from the crisis lines", async ({ page, context }) => {
+  await whileHeld(context, /import\.wasm/, async () => {
+    await page.goto("");
+    await box(page).fill(SLEEP);
+    await button(page, "Read my posts").click();
+    await page.getByRole("link", { name: "Get help" }).click();
+  });
+  await finished(page);
+  await expect(page.getByRole("contentinfo")).toBeFocused();
+  await expect(page.getByRole("contentinfo")).toBeInViewport();
 });

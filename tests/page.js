@@ -72,3 +72,14 @@ export async function holdScoring(page) {
   });
   return () => page.evaluate(() => Object.assign(window, { isHeld: true }).isHeld);
 }
+
+/** Keeps the files that match from arriving until `act` is done. */
+export async function whileHeld(context, files, act) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route(files, (route) => released.then(() => route.continue()));
+  await act();
+  release();
+}

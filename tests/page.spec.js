@@ -188,7 +188,7 @@ test("a failed download, or Cancel, loses nothing", async ({ page, context }) =>
   await button(page, "Try again").click();
   await button(page, "Cancel").click();
   await expect(page.getByText("The results cover only 0 of 2 posts.")).toBeVisible();
-  await expect.poll(() => page.workers().filter((worker) => worker.url().includes("cpu"))).toEqual([]);
+  await expect.poll(() => page.workers()).toEqual([]);
 
   await context.unrouteAll({ behavior: "ignoreErrors" });
   await button(page, "Read the rest").click();

@@ -4,11 +4,12 @@ use chrono::NaiveDate;
 use leptos::prelude::*;
 use tala_core::{
     import::Receipt,
+    questionnaire::Item9,
     review::{Consent, Quotes},
 };
 use wasm_bindgen::JsValue;
 
-use super::{Page, Row, STATE};
+use super::{Concern, Page, Row, STATE};
 use crate::{browser, job::Job, screener, text};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub struct Earlier {
 pub struct Counselor {
     /// Outlasts clearing, so that the next client too is asked for consent.
     pub is_on: RwSignal<bool>,
+    /// The page held something on entering, and the counselor has yet to say whether it is this client's.
+    pub has_leftovers: RwSignal<bool>,
     pub client: RwSignal<String>,
     pub taken_by: RwSignal<String>,
     pub is_minor: RwSignal<bool>,
@@ -47,14 +50,19 @@ pub struct Counselor {
     /// An index into [`Self::QUOTES`].
     pub quotes: RwSignal<usize>,
     pub record: RwSignal<Option<Record>, LocalStorage>,
+    /// Making the CSV, the JSON and the saved review, which goes on when the view changes.
+    pub downloads: [Job; 3],
     entering: Job,
 }
 
 impl Default for Counselor {
     fn default() -> Self {
-        let (is_on, client, taken_by, is_minor, guardian, appendix, quotes, entering) = Default::default();
+        let (is_on, has_leftovers, client, taken_by, is_minor, guardian, appendix, quotes, downloads, entering) =
+            Default::default();
         Self {
             is_on,
+            has_leftovers,
+            downloads,
             client,
             taken_by,
             is_minor,
@@ -80,6 +88,7 @@ impl Counselor {
 
     pub fn enter(&'static self) {
         STATE.settings.once_loaded(self.entering, &text::COUNSELOR, || {
+            STATE.counselor.has_leftovers.set(untrack(|| STATE.holds_anything()));
             STATE.counselor.is_on.set(true);
             STATE.go(Page::Client);
         });
@@ -104,9 +113,14 @@ impl Counselor {
         };
         let is_sample = sources.is_sample();
         STATE.draft.clear();
-        let receipts = sources.take_receipts();
+        let mut receipts = sources.take_receipts();
+        if kept.len() < reading.rows.read().len() {
+            // A source's first or last day may be that of a post that is not shared.
+            receipts.iter_mut().for_each(|receipt| receipt.dates = None);
+        }
         screener::end();
-        STATE.concern.write().posts = kept.iter().any(Row::is_sensitive);
+        let item_9 = STATE.phq9.get().score().item_9 == Item9::AboveZero;
+        STATE.concern.set(Concern { posts: kept.iter().any(Row::is_sensitive), item_9 });
         reading.keep_only(kept);
         self.record.set(Some(Record { consent, receipts, is_sample, earlier: None }));
         STATE.go(Page::Summary);
@@ -118,9 +132,22 @@ impl Counselor {
     }
 
     pub(super) fn clear(&self) {
-        let Self { is_on: _, client, taken_by, is_minor, guardian, appendix, quotes, record, entering: _ } = self;
+        let Self {
+            is_on: _,
+            has_leftovers,
+            downloads,
+            client,
+            taken_by,
+            is_minor,
+            guardian,
+            appendix,
+            quotes,
+            record,
+            entering: _,
+        } = self;
         [client, taken_by, guardian].iter().for_each(|text| text.set(String::new()));
-        [is_minor, appendix].iter().for_each(|choice| choice.set(false));
+        downloads.iter().for_each(|job| job.stop());
+        [has_leftovers, is_minor, appendix].iter().for_each(|choice| choice.set(false));
         quotes.set(0);
         record.set(None);
     }

@@ -24,7 +24,7 @@ use crate::{browser, importer, screener};
 
 pub static STATE: LazyLock<State> = LazyLock::new(State::default);
 
-/// Why help has been brought forward. Only clearing the page takes it back, or a client's removing the posts.
+/// Why help has been brought forward. Only clearing the page takes it back, or a client's not sharing its cause.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Concern {
     pub posts: bool,

@@ -10,6 +10,7 @@ use std::{
 use tala_core::{
     Classification, Post, Symptom, Time,
     findings::{Corrections, SymptomSet},
+    import::merged_by,
     review::{ReviewedPost, Trigger},
 };
 
@@ -29,6 +30,12 @@ struct Words {
     notes: Mutex<Notes>,
 }
 
+impl Words {
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[derive(Default)]
 struct Notes {
     /// For each time at which the words were posted. An instant is equal to itself in any zone.
@@ -40,6 +47,13 @@ struct Notes {
 
 #[derive(Clone)]
 struct Shared(Arc<Words>);
+
+impl Shared {
+    fn new(text: String, is_removed: bool) -> Self {
+        let notes = Mutex::new(Notes { is_removed, ..Notes::default() });
+        Self(Arc::new(Words { text, result: OnceLock::new(), notes }))
+    }
+}
 
 impl Borrow<str> for Shared {
     fn borrow(&self) -> &str {
@@ -70,11 +84,19 @@ impl Texts {
         Self(HashSet::with_capacity(posts))
     }
 
-    /// A row for `post`, with whatever `earlier` knew of its words.
-    pub fn row(&mut self, id: usize, Post { text, time }: Post, earlier: &Self) -> Row {
+    /// Those that a client removed, as a merge compares them: it may keep another source's copy in their place.
+    pub fn removed(&self) -> Self {
+        let removed = self.0.iter().filter(|words| words.0.notes().is_removed);
+        Self(removed.map(|words| Shared::new(merged_by(&words.0.text), true)).collect())
+    }
+
+    /// A row for `post`, with whatever `earlier` and its [`Self::removed`] knew of its words.
+    pub fn row(&mut self, id: usize, Post { text, time }: Post, earlier: &Self, removed: &Self) -> Row {
         let known = self.0.get(text.as_str()).or_else(|| earlier.0.get(text.as_str())).cloned();
-        let words =
-            known.unwrap_or_else(|| Shared(Arc::new(Words { text, result: OnceLock::new(), notes: Mutex::default() })));
+        let words = known.unwrap_or_else(|| {
+            let is_removed = !removed.0.is_empty() && removed.0.contains(merged_by(&text).as_str());
+            Shared::new(text, is_removed)
+        });
         self.0.insert(words.clone());
         Row { id, time, words: words.0 }
     }
@@ -168,6 +190,6 @@ impl Row {
     }
 
     fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.words.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        self.words.notes()
     }
 }

@@ -235,7 +235,8 @@ impl Reading {
                 pauses.pause().await;
             }
             let is_all = seen.len() == self.wanted.get_untracked();
-            let findings = if is_all { Findings::new } else { Findings::so_far }(&observations, browser::today());
+            let findings =
+                if is_all { Findings::new } else { Findings::without_changes }(&observations, browser::today());
             pauses.pause_if_due().await;
             self.seen.set(seen);
             self.findings.set(findings);

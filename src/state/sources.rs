@@ -11,7 +11,7 @@ use std::{
 
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
-use tala_core::import::{Ask, DateRange, Failure, Options, Receipt};
+use tala_core::import::{Ask, DateRange, Failure, Fault, Options, Receipt};
 use tala_pool::Error;
 
 use super::{Page, STATE, post::Texts};
@@ -106,6 +106,11 @@ impl Batch {
         let Origin::Files(files) = &self.origin else { return Ok(()) };
         zone.clone_into(&mut self.options.zone);
         let (outcome, packed) = importer::read(files, &self.options).await?;
+        // Files that were read before may since have been moved, or their stick pulled out.
+        if !self.sources.is_empty() && outcome.failures.iter().any(|it| matches!(it.fault, Fault::Unreadable(_))) {
+            self.failures = outcome.failures;
+            return Ok(());
+        }
         let loaded = outcome.sources.into_iter().zip(packed);
         self.sources =
             loaded.map(|(source, packed)| Loaded { id: new_id(), receipt: source.receipt, packed }).collect();
@@ -231,10 +236,13 @@ impl Sources {
         batches.retain(|batch| batch.sources.len() + batch.questions.len() + batch.failures.len() > 0);
         self.merge(batches, zone).await?;
 
-        if is_first {
+        // Dates would hide what was just added, and its need for help. A client's are part of what they agree to.
+        let is_narrowed = STATE.reading.range.get_untracked() != DateRange::default();
+        let widens = is_narrowed && (is_first || (is_new && !STATE.counselor.is_on.get_untracked()));
+        if widens {
             STATE.reading.range.set(DateRange::default());
         }
-        if is_first || is_removal {
+        if is_first || is_removal || widens {
             STATE.reading.resume()
         } else {
             STATE.reading.catch_up()
@@ -254,8 +262,9 @@ impl Sources {
         let merged = importer::merge(packed, &zone).await?;
         let (earlier, mut texts) = (self.texts.get_value(), Texts::with_capacity(merged.posts));
         let (mut rows, mut pauses) = (Vec::with_capacity(merged.posts), Pauses::new());
+        let removed = earlier.removed();
         for piece in merged.pieces() {
-            rows.extend(piece?.into_iter().map(|post| texts.row(new_id(), post, &earlier)));
+            rows.extend(piece?.into_iter().map(|post| texts.row(new_id(), post, &earlier, &removed)));
             pauses.pause_if_due().await;
         }
         for (source, receipt) in batches.iter_mut().flat_map(|batch| &mut batch.sources).zip(merged.receipts) {

@@ -32,6 +32,8 @@ fn standing(mentions: &[Mention]) -> String {
         all if all == mentions.len() => Some(tn("mentions.all_unsure", all, &[])),
         some => Some(tn("mentions.unsure", some, &[])),
     });
-    sentences.extend(newest.date.map(|date| tf("mentions.newest", &[("date", &language().date(date))])));
+    let key =
+        if mentions.iter().all(|mention| mention.date.is_some()) { "mentions.newest" } else { "mentions.newest_dated" };
+    sentences.extend(newest.date.map(|date| tf(key, &[("date", &language().date(date))])));
     sentences.join(" ")
 }

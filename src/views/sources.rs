@@ -71,9 +71,13 @@ pub fn zone() -> AnyView {
 }
 
 fn dates() -> AnyView {
-    let range = STATE.reading.range.get_untracked();
-    let [from, to] =
-        [range.from, range.to].map(|date| RwSignal::new(date.map(|date| date.to_string()).unwrap_or_default()));
+    let [from, to] = [(); 2].map(|()| RwSignal::<String>::default());
+    effect(move || {
+        let range = STATE.reading.range.get();
+        for (field, date) in [(from, range.from), (to, range.to)] {
+            field.set(date.map(|date| date.to_string()).unwrap_or_default());
+        }
+    });
     let typed = move || DateRange { from: from.read().parse().ok(), to: to.read().parse().ok() };
     let is_backwards = move || matches!(typed(), DateRange { from: Some(from), to: Some(to) } if from > to);
     let apply = move || {
@@ -81,10 +85,7 @@ fn dates() -> AnyView {
             STATE.reading.narrow(untrack(typed));
         }
     };
-    let reset = move || {
-        [from, to].iter().for_each(|date| date.set(String::new()));
-        apply();
-    };
+    let reset = || STATE.reading.narrow(DateRange::default());
     let status = move || match STATE.reading.range.get() == DateRange::default() {
         _ if is_backwards() => p("note", t("start.backwards")),
         true => nothing(),

@@ -75,6 +75,7 @@ fn sentences(findings: &Findings) -> Vec<String> {
     sentences.extend(match findings.totals.recurrence() {
         Recurrence::TooFewPosts(_) => Some(t("summary.too_few").into()),
         Recurrence::NoFlags => None,
+        Recurrence::FewWithMention => Some(t("summary.none_recur").into()),
         Recurrence::FewFlags => Some(t("summary.seldom").into()),
         Recurrence::FewDays => Some(tn("summary.few_days", MIN_FLAGGED_DAYS as usize, &[])),
         Recurrence::Scattered => Some(t("summary.scattered").into()),
@@ -89,7 +90,9 @@ fn sentences(findings: &Findings) -> Vec<String> {
     });
     if let Some(recent) = findings.recent.found() {
         let changes = phrases::changes(&recent.last_days, t("change.last_days"));
-        sentences.push(changes.unwrap_or_else(|| language().newest_post(recent.age_days)));
+        // A post with no date may be from today.
+        let age = || (findings.coverage.undated == 0).then(|| language().newest_post(recent.age_days));
+        sentences.extend(changes.or_else(age));
     }
     sentences
 }

@@ -35,7 +35,7 @@ pub fn compare(earlier: &Review, present: &Review) -> Result<Visits, SavedError>
         date: earlier.date,
         phq9: earlier.phq9.map(|form| form.score().total),
         ces_d: earlier.ces_d.map(|form| form.score().total),
-        since: Findings::new(&all, present.date).before_and_after(earlier.date),
+        since: Findings::without_changes(&all, present.date).before_and_after(earlier.date),
         mentions_since: now.mentions.iter().filter(|mention| mention.date >= Some(earlier.date)).count(),
         same_version: earlier.version == present.version,
     })

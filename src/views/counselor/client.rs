@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::{
+    browser,
     state::{Page, STATE},
     text::{language, t, tn},
     ui::*,
@@ -14,9 +15,24 @@ pub fn view() -> Vec<AnyView> {
     let leave = button("link", t("client.leave"), || counselor.leave());
     vec![
         block("title", vec![title(t("client.title")), show(is_cleared, || span("badge", t("start.cleared")))]),
-        untrack(record).unwrap_or_else(details),
+        untrack(record).unwrap_or_else(|| {
+            keyed(|| counselor.has_leftovers.get(), |has| if has { leftovers() } else { details() })
+        }),
         block("", vec![leave]),
     ]
+}
+
+/// It stands in the place of the client code, without which there is no consent.
+fn leftovers() -> AnyView {
+    let keep = || {
+        STATE.counselor.has_leftovers.set(false);
+        browser::focus("h1");
+    };
+    let actions = vec![
+        button("primary", t("client.clear_them"), || STATE.clear()),
+        button("secondary", t("client.keep_them"), keep),
+    ];
+    section("card asking", t("client.leftovers"), vec![p("", t("client.leftovers_note")), block("actions", actions)])
 }
 
 fn code() -> AnyView {

@@ -56,6 +56,8 @@ fn agreement() -> AnyView {
     let obstacle = move || match () {
         () if counselor.client.read().trim().is_empty() => Some("consent.no_code"),
         () if !is_ready() => Some("consent.waiting"),
+        () if STATE.sources.batches.read().iter().any(|batch| !batch.questions.is_empty()) => Some("consent.asking"),
+        () if !STATE.draft.text.read().trim().is_empty() => Some("consent.unsent"),
         () if !client_agrees.get() => Some("consent.unticked"),
         () if is_minor && !guardian_agrees.get() => Some("consent.no_guardian"),
         () => None,

@@ -56,16 +56,17 @@ impl Outcome {
 
 pub fn exports() -> AnyView {
     let outcome = Outcome::default();
-    let export = move |label, ending, kind| {
-        // Asking for one file must not cancel the other.
-        let outcome = Outcome { job: Job::default(), ..outcome };
+    let export = move |label, ending, kind, job| {
+        let outcome = Outcome { job, ..outcome };
         let work = move || async move {
             download(ending, kind, &Task::start().await?.export(ending).await?)?;
             Ok(Ok("keep.exported"))
         };
         button("secondary", t(label), move || outcome.start(work().boxed_local()))
     };
-    let buttons = vec![export("keep.csv", "csv", "text/csv"), export("keep.json", "json", "application/json")];
+    let [csv, json, _] = STATE.counselor.downloads;
+    let buttons =
+        vec![export("keep.csv", "csv", "text/csv", csv), export("keep.json", "json", "application/json", json)];
     section(
         "card",
         t("keep.exports"),
@@ -74,9 +75,11 @@ pub fn exports() -> AnyView {
 }
 
 pub fn save() -> AnyView {
-    let (outcome, [passphrase, again]) = (Outcome::default(), [(); 2].map(|()| RwSignal::<String>::default()));
-    let work = move || async move {
-        let file = match Task::start().await?.save(&passphrase.get_untracked()).await? {
+    let [.., job] = STATE.counselor.downloads;
+    let outcome = Outcome { job, ..Outcome::default() };
+    let [passphrase, again] = [(); 2].map(|()| RwSignal::<String>::default());
+    let work = move |typed: String| async move {
+        let file = match Task::start().await?.save(&typed).await? {
             Ok(file) => file,
             Err(refusal) => return Ok(Err(refusal)),
         };
@@ -85,7 +88,7 @@ pub fn save() -> AnyView {
         Ok(Ok("keep.saved"))
     };
     let save = move || match passphrase.get_untracked() == again.get_untracked() {
-        true => outcome.start(work().boxed_local()),
+        true => outcome.start(work(passphrase.get_untracked()).boxed_local()),
         false => outcome.say(t("keep.differ"), true),
     };
     let fields =

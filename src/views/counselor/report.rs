@@ -1,6 +1,6 @@
 //! The report: its quotes to check, its options, and a preview that prints.
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use tala_pool::Error;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlIFrameElement;
@@ -93,6 +93,14 @@ fn preview(html: String, error: RwSignal<Option<Error>>) -> AnyView {
         let frame = browser::find(".preview iframe").map(JsCast::unchecked_into::<HtmlIFrameElement>);
         frame.and_then(|frame| frame.content_window()).map(|report| report.print());
     };
+    // The browser's own command would print only the frame's first page.
+    let keys = window_event_listener(ev::keydown, move |event| {
+        if event.key() == "p" && (event.ctrl_key() || event.meta_key()) {
+            event.prevent_default();
+            print();
+        }
+    });
+    on_cleanup(|| keys.remove());
     let content = html.as_str().into();
     let download = move || error.set(reviewer::download("html", "text/html", &content).err());
     all([

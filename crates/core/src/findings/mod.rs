@@ -46,15 +46,15 @@ pub struct Findings {
 impl Findings {
     /// `today` is the date in the person's own zone.
     pub fn new(observations: &[Observation], today: NaiveDate) -> Self {
-        let counts = Self::so_far(observations, today);
+        let counts = Self::without_changes(observations, today);
         let active = with_counted_posts(&counts.days);
         let recent = Recent::new(&active, counts.coverage.last, today).into();
         Self { recent, stretches: stretches::find(&active).into(), ..counts }
     }
 
-    /// For some of a person's posts. A change is looked for only in all of them, and takes most of the time, so
-    /// `recent` and `stretches` are as for no posts.
-    pub fn so_far(observations: &[Observation], today: NaiveDate) -> Self {
+    /// With `recent` and `stretches` as for no posts. Looking for a change takes most of the time, and means something
+    /// only in all of a person's posts.
+    pub fn without_changes(observations: &[Observation], today: NaiveDate) -> Self {
         let mut posts: Vec<calendar::Filed> =
             observations.iter().map(|post| (day_of(post.time, today), post)).collect();
         // The undated come first, and each day's posts lie together.

@@ -11,7 +11,7 @@ use super::{
     order::descending,
     tally::{MIN_FLAGGED_DAYS, false_flag_chance},
 };
-use crate::{Symptom, Unread};
+use crate::{Group, Symptom, Unread};
 
 const NEED: Count = Count { posts: 20, days: 0 };
 const EXAMPLES: usize = 3;
@@ -81,6 +81,8 @@ pub enum Recurrence {
     NoFlags,
     /// False flags alone would explain as many.
     FewFlags,
+    /// As few, but one is of death or self-harm, which is never played down.
+    FewWithMention,
     /// More than that, but on fewer than [`MIN_FLAGGED_DAYS`].
     FewDays,
     /// Symptoms recur, and no one group does.
@@ -138,6 +140,7 @@ impl Totals {
             Finding::Found(topics) => match topics[..] {
                 [] if self.tally.flagged[Topic::Any].posts == 0 => Recurrence::NoFlags,
                 [] if self.exceeds_false_flags => Recurrence::FewDays,
+                [] if self.tally.flagged[Group::Suicidal].posts > 0 => Recurrence::FewWithMention,
                 [] => Recurrence::FewFlags,
                 [Topic::Any] => Recurrence::Scattered,
                 _ => Recurrence::Groups(Topic::most_specific(topics.clone())),

@@ -14,7 +14,7 @@ pub use format::Format;
 pub use options::{Ask, Author, Column, DateOrder, Options, Question, Split};
 pub use receipt::{Notice, Receipt, Skip};
 use serde::{Deserialize, Serialize};
-pub use timeline::{DateRange, Entry, Timeline};
+pub use timeline::{DateRange, Entry, Timeline, merged_by};
 
 use crate::{Post, Time};
 

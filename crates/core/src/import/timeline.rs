@@ -61,7 +61,7 @@ impl Timeline {
         if sources.len() > 1 {
             let mut by_words: HashMap<String, Vec<&mut Sighting>> = HashMap::new();
             for sighting in &mut sightings {
-                by_words.entry(words(&sighting.entry.post(sources).text)).or_default().push(sighting);
+                by_words.entry(merged_by(&sighting.entry.post(sources).text)).or_default().push(sighting);
             }
             by_words.values_mut().filter(|same| same.len() > 1).for_each(|same| drop_copies(same));
         }
@@ -95,8 +95,8 @@ impl Sighting {
     }
 }
 
-/// Platforms differ in the spacing and the links that they keep.
-fn words(text: &str) -> String {
+/// What copies of one post share. Platforms differ in the spacing and the links that they keep.
+pub fn merged_by(text: &str) -> String {
     text.split_whitespace().filter(|word| !is_link(word)).collect()
 }
 

@@ -128,10 +128,10 @@ fn the_allowance_for_false_flags_follows_the_share_of_filipino_posts() {
 }
 
 #[test]
-fn findings_so_far_have_the_same_counts_and_claim_no_change() {
+fn findings_without_changes_have_the_same_counts() {
     let post = |day: u32| observation(day as usize, on(day), (100..140).contains(&day).then_some(Sleep));
     let posts = Vec::from_iter((0..300).map(post));
-    let (all, so_far) = (Findings::new(&posts, date(300)), Findings::so_far(&posts, date(300)));
+    let (all, so_far) = (Findings::new(&posts, date(300)), Findings::without_changes(&posts, date(300)));
     assert!(!all.main_stretches().is_empty() && all.recent.found().is_some());
     assert!(so_far.stretches.found().is_none() && so_far.recent.found().is_none());
     assert_eq!(Findings { recent: all.recent.clone(), stretches: all.stretches.clone(), ..so_far }, all);
@@ -158,6 +158,7 @@ fn many_flags_on_few_days_are_not_put_down_to_mistakes() {
     };
     assert_eq!(recurrence(0, 100, &[Sleep]), Recurrence::NoFlags);
     assert_eq!(recurrence(4, 100, &[Sleep]), Recurrence::FewFlags);
+    assert_eq!(recurrence(2, 100, &[Suicidal]), Recurrence::FewWithMention);
     assert_eq!(recurrence(30, 3, &[Sleep]), Recurrence::FewDays);
     assert_eq!(recurrence(30, 4, &[Sleep]), Recurrence::Groups(vec![Group::MindSleep.into()]));
     assert_eq!(recurrence(6, 100, &[Sleep, Sadness, Pain]), Recurrence::Scattered);

@@ -23,7 +23,7 @@ pub fn quoted(review: &Review, findings: &Findings) -> Vec<(Symptom, usize)> {
     let is_recent = |post: &Observation| {
         post.time.date().zip(findings.coverage.last).is_some_and(|(day, last)| (last - day).num_days() < FRESH_DAYS)
     };
-    let recent = Findings::new(&Vec::from_iter(flagged.iter().copied().filter(is_recent)), review.date);
+    let recent = Findings::without_changes(&Vec::from_iter(flagged.iter().copied().filter(is_recent)), review.date);
 
     let mut chosen = Vec::new();
     for symptom in Symptom::ALL {

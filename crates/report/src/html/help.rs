@@ -37,6 +37,9 @@ impl Help {
             let dates = dates(case, MOST_DAYS);
             found.push(words.plural("help.found", findings.mentions.len() as u32, &[("dates", &dates)]));
             found.extend(star_note(case));
+            let confirmed = findings.mentions.iter().map(|mention| review.posts[mention.index].confirmed);
+            let confirmed = confirmed.filter(|confirmed| confirmed.contains(Symptom::Suicidal)).count();
+            found.extend(words.if_any("help.confirmed", confirmed as u32));
             found.extend(visits.and_then(|visits| words.if_any("help.since", visits.mentions_since as u32)));
             found.push(words.text(if options.quotes == Quotes::All { "help.attached" } else { "help.withheld" }));
             found.push(words.text("help.caution"));

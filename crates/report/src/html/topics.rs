@@ -143,6 +143,7 @@ fn recurring(Case { findings, words, .. }: Case) -> String {
         Recurrence::TooFewPosts(few) => words.not_enough("few.recur", few),
         Recurrence::NoFlags => words.text("topics.no_flags"),
         Recurrence::FewFlags => words.text("topics.few_flags"),
+        Recurrence::FewWithMention => words.text("topics.none_recur"),
         Recurrence::FewDays => words.plural("topics.few_days", MIN_FLAGGED_DAYS, &[]),
         Recurrence::Scattered => words.text("topics.any_recur"),
         Recurrence::Groups(groups) => words.fill("topics.recur", &[("topics", &words.topics(&groups))]),
