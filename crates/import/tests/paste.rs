@@ -82,6 +82,23 @@ fn a_weekday_by_itself_ends_the_day_above_unless_it_names_it() {
 }
 
 #[test]
+fn no_heading_leaves_its_posts_on_the_day_above() {
+    let date = |heading| {
+        let posts = posts(&format!("March 5, 2024\ntired\n\n{heading}\n\nbetter"), Split::Auto);
+        posts.last().unwrap().strip_suffix("|better").unwrap().to_owned()
+    };
+    for heading in ["March 7, 2024 (Thursday)", "March 7, 2024 - Thursday", "2024-03-07 Huwebes", "March 7, 2024."] {
+        assert_eq!(date(heading), "2024-03-07", "{heading}");
+    }
+    for heading in ["Thurs.", "Thursday: late", "Thursday, 9pm", "March 7 (Thursday)", "March 7, 9pm"] {
+        assert_eq!(date(heading), "", "{heading}");
+    }
+    for line in ["Tuesday", "Thursday, we leave", "sat down", "sunny"] {
+        assert_eq!(date(line), "2024-03-05", "{line}");
+    }
+}
+
+#[test]
 fn dates_as_people_type_them() {
     for (typed, read) in [
         ("Date: March 5, 2024\ntired", "2024-03-05|tired"),

@@ -46,6 +46,7 @@ fn a_markdown_fence_is_not_a_row() {
     assert_eq!(texts("```text\ntext\na\n```"), at(&[(3, "a")]));
     assert_eq!(texts("Here:\n\n```\ntext\n\"a\n```\nb\"\n```\n\nThat is all, really.\n"), at(&[(5, "a\n```\nb")]));
     assert_eq!(texts("text\n```\na\n"), at(&[(2, "```"), (3, "a")]));
+    assert_eq!(texts("|id|text|\n|---|:--|\n|1|a|\n"), at(&[(3, "a")]));
 }
 
 #[test]

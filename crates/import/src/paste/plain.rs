@@ -1,10 +1,14 @@
 //! Plain text, in which a post may start with its date.
 
-use tala_core::import::{Fault, Split};
+use chrono::Datelike;
+use tala_core::import::{DateOrder, Fault, Split};
 
 use crate::collector::Collector;
 use crate::stamp::{self, Day, Stamp};
 use crate::text;
+
+/// What may stand before a heading.
+const MARKS: [char; 8] = ['[', '(', '#', '*', '•', '-', ' ', '\u{feff}'];
 
 pub fn read(text: &str, split: Split, out: &mut Collector) -> Result<(), Fault> {
     let has_blank_line = || text::lines(text.trim()).any(|line| line.trim().is_empty());
@@ -51,11 +55,15 @@ struct Unfinished<'a> {
 }
 
 impl Unfinished<'_> {
-    /// A weekday on a line of its own, after a dated day's posts. Right under a date, it only names that day.
+    /// A weekday that labels a line after a dated day's posts, and is not that day's own.
     fn other_weekday<'l>(&self, line: &'l str) -> Option<&'l str> {
         let follows_posts = self.day != Stamp::default() && (self.heading.is_empty() || !self.words.is_empty());
-        let name = line.trim_matches(|c: char| !c.is_alphanumeric());
-        (follows_posts && stamp::is_weekday(name)).then_some(name)
+        let start = Some(line.trim().trim_start_matches(MARKS)).filter(|_| follows_posts)?;
+        let (weekday, after) = stamp::leading_weekday(start)?;
+        let is_own = [DateOrder::DayFirst, DateOrder::MonthFirst]
+            .into_iter()
+            .any(|order| self.day.day.date(order).is_some_and(|date| date.weekday() == weekday));
+        (!is_own && ends_label(after)).then(|| &start[..start.len() - after.len()])
     }
 
     fn end(&mut self, out: &mut Collector) {
@@ -81,7 +89,7 @@ pub fn dated(line: &str) -> Option<(Stamp, &str, &str)> {
     let start = undecorated(line)?;
     let (stamp, after) = Stamp::leading(start)?;
     let written = &start[..start.len() - after.len()];
-    let rest = after.trim_start_matches([' ', '\u{a0}', '*']);
+    let rest = Some(after.trim_start_matches([' ', '\u{a0}', '*'])).filter(|rest| !is_aside(rest)).unwrap_or_default();
     // "March 5, 2024 was the worst day" is a sentence about a date.
     let is_iso = matches!(stamp.day, Day::Known(_)) && !written.contains(char::is_alphabetic);
     let is_numeric = is_iso || matches!(stamp.day, Day::Numbers(_));
@@ -99,15 +107,25 @@ pub fn dated(line: &str) -> Option<(Stamp, &str, &str)> {
 fn yearless(line: &str) -> Option<&str> {
     let start = undecorated(line)?;
     let (.., after) = stamp::leading_yearless(start)?;
+    ends_label(after).then(|| &start[..start.len() - after.len()])
+}
+
+/// Whether what follows the name of a day shows it to be a label, and not the start of a sentence.
+fn ends_label(after: &str) -> bool {
     let rest = after.trim_start_matches([' ', '*']);
-    let is_label = rest.is_empty()
-        || rest.strip_prefix([':', '-', '–', '—', ']']).is_some_and(|words| !words.starts_with(char::is_numeric));
-    is_label.then(|| &start[..start.len() - after.len()])
+    is_aside(rest)
+        || stamp::leading_clock(rest.trim_start_matches([',', ' '])).is_some_and(|(_, rest)| is_aside(rest))
+        || rest.strip_prefix([':', '-', '–', '—', ']']).is_some_and(|words| !words.starts_with(char::is_numeric))
+}
+
+/// Whether the rest of a heading is at most a stop or the day of the week.
+fn is_aside(rest: &str) -> bool {
+    let bare = rest.trim_matches(|c: char| !c.is_alphanumeric());
+    ["", "."].contains(&rest.trim()) || stamp::leading_weekday(bare).is_some_and(|(_, rest)| rest.is_empty())
 }
 
 /// A line from where its date would start. Every date has a digit near its start, and most lines have none.
 fn undecorated(line: &str) -> Option<&str> {
-    const MARKS: [char; 8] = ['[', '(', '#', '*', '•', '-', ' ', '\u{feff}'];
     let start = line.trim().trim_start_matches(MARKS);
     let labelled = start.split_at_checked("date:".len()).filter(|(label, _)| label.eq_ignore_ascii_case("date:"));
     let start = labelled.map(|(_, rest)| rest).or(start.strip_prefix("Petsa:")).unwrap_or(start);

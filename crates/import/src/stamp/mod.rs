@@ -8,7 +8,7 @@ use tala_core::Time;
 use tala_core::import::DateOrder;
 
 pub use self::order::possible_orders;
-pub use self::spelling::{is_weekday, leading_clock, leading_yearless, pattern};
+pub use self::spelling::{leading_clock, leading_weekday, leading_yearless, pattern};
 
 /// A time whose day may still wait on the order of the file's dates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use chrono::{FixedOffset, NaiveTime};
+use chrono::{FixedOffset, NaiveTime, Weekday};
 use regex_lite::{Captures, Regex};
 use tala_core::import::DateOrder;
 
@@ -90,14 +90,18 @@ pub fn leading_yearless(text: &str) -> Option<(u32, u32, &str)> {
     Some((month.into(), day.into(), &text[found[0].len()..]))
 }
 
-/// Whether `text` is the name of a day of the week, and nothing more.
-pub fn is_weekday(text: &str) -> bool {
+/// The day of the week that `text` starts with, as a word of its own, and what follows it.
+pub fn leading_weekday(text: &str) -> Option<(Weekday, &str)> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miyerk[ou]les|huwebes|biyernes|sabado|linggo)$",
-        )
+        pattern(concat!(
+            r"^(?:(mon(?:day)?|lunes)|(tue(?:sday|s)?|martes)|(wed(?:nesday)?|miyerk[ou]les)|(thu(?:rsday|rs?)?|huwebes)",
+            r"|(fri(?:day)?|biyernes)|(sat(?:urday)?|sabado)|(sun(?:day)?|linggo))",
+        ))
     });
-    NAME.is_match(text)
+    let found = NAME.captures(text)?;
+    let day = (0..7u8).find(|&day| found.get(usize::from(day) + 1).is_some())?;
+    let rest = &text[found[0].len()..];
+    Weekday::try_from(day).ok().filter(|_| !rest.starts_with(char::is_alphanumeric)).map(|day| (day, rest))
 }
 
 /// The time of day that `text` starts with, and what follows it.

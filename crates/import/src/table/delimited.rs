@@ -33,7 +33,7 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
     for Record { line, mut cells, raw, open_quote } in records {
         let is_edge = is_markdown && is_fence(raw);
         is_outside ^= is_edge;
-        if is_edge || is_outside {
+        if is_edge || is_outside || is_rule(raw) {
             continue;
         }
         if raw.len() > MAX_RECORD_BYTES {
@@ -54,6 +54,11 @@ pub fn rows(text: &str, expected: &[&str], sink: Sink) -> Result<(), Fault> {
 /// Whether a line opens or closes a block of code in Markdown.
 fn is_fence(line: &str) -> bool {
     line.trim().strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic))
+}
+
+/// Whether it is the line under a Markdown table's header.
+fn is_rule(line: &str) -> bool {
+    line.trim().bytes().all(|byte| b"|-: ".contains(&byte)) && line.contains("--") && line.contains('|')
 }
 
 struct Record<'a> {

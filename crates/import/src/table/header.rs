@@ -48,8 +48,10 @@ impl Header {
             let row = &rows[index];
             (known(row), !row.iter().any(|cell| is_value(cell)), widths[index] >= usual, Reverse(index))
         });
-        // A lone line with no known name is somebody's words.
-        let may_be_names = |row: &&Vec<String>| rows.len() - count(0) > 1 && !row.iter().any(|cell| is_value(cell));
+        // A lone line with no known name, and with a space after each comma, is somebody's words.
+        let is_words =
+            |row: &[String]| rows.len() - count(0) == 1 && row.iter().skip(1).all(|cell| cell.starts_with(' '));
+        let may_be_names = |row: &&Vec<String>| !is_words(row) && !row.iter().any(|cell| is_value(cell));
         let unnamed = || rows.get(first_full).filter(may_be_names).map(|_| first_full);
         let (names, skip) = match best.or_else(unnamed) {
             Some(index) => (rows[index].clone(), index + 1),
@@ -98,7 +100,7 @@ fn width(row: &[String]) -> usize {
 /// With no header to go by, text typed without quotation marks shows by running on into cells that start with a space.
 fn typed_width(rows: &[Vec<String>], usual: usize) -> usize {
     let is_spaced = |column| rows.iter().filter_map(|row| row.get(column)).all(|cell: &String| cell.starts_with(' '));
-    let some_lack = |column| rows.iter().any(|row| row.len() == column);
+    let some_lack = |column| rows.iter().any(|row| row.len() == column) || (column == 1 && rows.len() == 1);
     let first = if rows.iter().any(|row| has_date(row)) { 2 } else { 1 };
     let runs_on = |&column: &usize| is_spaced(column) && (some_lack(column) || (column > 1 && !is_spaced(column - 1)));
     (first..usual).find(runs_on).unwrap_or(usual)
