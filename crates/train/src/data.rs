@@ -15,7 +15,7 @@ use tala_model::{
 use crate::{
     Error,
     error::InFile,
-    table::{self, at_line, first_of, flag, rows},
+    table::{self, Groups, at_line, first_of, flag, rows},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,16 +122,13 @@ fn read<T, C: FromIterator<T>>(
 }
 
 fn examples(paths: &[PathBuf], truth: fn(&Row) -> Result<Truth, String>) -> Result<Vec<Example>, Error> {
-    let mut all = Vec::new();
-    for path in paths {
-        for row in table::texts(path, &[])? {
-            all.push(at_line(truth(&row).and_then(|truth| example(&row, truth)), &row, path)?);
-        }
-    }
-    Ok(all)
+    let files = paths.iter().map(|path| table::texts(path, &[])).collect::<Result<Vec<_>, _>>()?;
+    let groups = Groups::new(files.iter().flatten());
+    let rows = files.iter().zip(paths).flat_map(|(rows, path)| rows.iter().map(move |row| (row, path)));
+    rows.map(|(row, path)| at_line(truth(row).and_then(|truth| example(row, truth, &groups)), row, path)).collect()
 }
 
-fn example(row: &Row, truth: Truth) -> Result<Example, String> {
+fn example(row: &Row, truth: Truth, groups: &Groups) -> Result<Example, String> {
     let category =
         |columns: &[&str]| first_of(row, columns).map_or_else(|| "unknown".into(), |name| name.to_lowercase());
     let weight = match first_of(row, &["weight"]) {
@@ -144,7 +141,7 @@ fn example(row: &Row, truth: Truth) -> Result<Example, String> {
         truth,
         language: category(&["lang", "language"]),
         source: category(&["source"]),
-        group: table::group(row).unwrap_or_else(|| row.text("text").trim().to_owned()),
+        group: groups.of(row).unwrap_or_else(|| row.text("text").trim().to_owned()),
         weight,
     })
 }

@@ -1,6 +1,6 @@
 //! A file's rows, and the kinds of cell that several readers share.
 
-use std::{borrow::Cow, fs::File, io, path::Path};
+use std::{borrow::Cow, collections::HashMap, fs::File, io, path::Path};
 
 use chrono::FixedOffset;
 use serde_json::Value;
@@ -58,9 +58,22 @@ pub fn identity(row: &Row, columns: &[&str]) -> Option<String> {
     Some(whole.unwrap_or(&name).to_owned())
 }
 
-/// What must not be split between training and measuring: the row's group, or else its author.
-pub fn group(row: &Row) -> Option<String> {
-    identity(row, &["group"]).or_else(|| identity(row, &AUTHOR))
+/// Each author's group, from the first of their rows that gives one.
+pub struct Groups(HashMap<String, String>);
+
+impl Groups {
+    pub fn new<'a>(rows: impl DoubleEndedIterator<Item = &'a Row>) -> Self {
+        Self(rows.rev().filter_map(|row| identity(row, &AUTHOR).zip(identity(row, &["group"]))).collect())
+    }
+
+    /// What must not be split between training and measuring: the row's group, its author's, or else the author.
+    pub fn of(&self, row: &Row) -> Option<String> {
+        identity(row, &["group"]).or_else(|| self.of_author(row)).or_else(|| identity(row, &AUTHOR))
+    }
+
+    pub fn of_author(&self, row: &Row) -> Option<String> {
+        self.0.get(&identity(row, &AUTHOR)?).cloned()
+    }
 }
 
 /// Names the line that a failure is about.
@@ -94,7 +107,8 @@ mod tests {
     fn cells_are_read_as_r_and_spreadsheets_write_them() {
         let text = "label;group;User ID\n1,00;a;x\nFALSE;NA;y\nNA;;NA\n";
         let rows = table::read("", text.as_bytes(), &["label"]).unwrap();
-        let read: Vec<_> = rows.iter().map(|row| (flag(row, "label").unwrap(), group(row))).collect();
+        let groups = Groups::new(rows.iter());
+        let read: Vec<_> = rows.iter().map(|row| (flag(row, "label").unwrap(), groups.of(row))).collect();
         assert_eq!(read, [(Some(true), Some("a".into())), (Some(false), Some("y".into())), (None, None)]);
     }
 
@@ -102,6 +116,6 @@ mod tests {
     fn an_author_is_the_same_however_a_row_spells_them() {
         let rows = [r#"{"user": {"id": 3, "statuses_count": 9}}"#, r#"{"author_id": 3.0}"#, r#"{"username": "3"}"#];
         let rows = table::read("", rows.join("\n").as_bytes(), &[]).unwrap();
-        assert_eq!(Vec::from_iter(rows.iter().map(|row| group(row).unwrap())), ["3"; 3]);
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| identity(row, &AUTHOR).unwrap())), ["3"; 3]);
     }
 }

@@ -10,7 +10,6 @@ use tala_core::{Post, Time};
 use tala_model::timeline::mentions_condition;
 use tala_train::{InFile, folds::Folds, metrics::by_group, timeline::people::Person};
 
-pub use self::rows::group;
 use crate::{
     Report, Result,
     measure::Test,

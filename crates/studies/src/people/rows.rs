@@ -28,8 +28,8 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
     // Were each post taken for a person, every author would be in both training and test.
     let is_by_id = |row: &Row| !is_nested(row) && AUTHOR.iter().all(|column| row.get(column).is_none());
     let names: HashSet<_> = entries.iter().map(|(name, ..)| name).collect();
-    if rows.len() > 1 && names.len() == rows.len() && rows.iter().all(is_by_id) {
-        return Err("`id` differs in every row, so it is the post's; name the column of people `author`").in_file(path);
+    if rows.len() > 1 && 10 * names.len() > 9 * rows.len() && rows.iter().all(is_by_id) {
+        return Err("`id` hardly ever repeats, so it is the post's; name the column of people `author`").in_file(path);
     }
     let times = entries.iter().flat_map(|(_, _, posts)| posts).map(Written::time);
     let times = Times::new(times.chain(rows.iter().filter_map(|row| first_of(row, &["anchor"]))), path)?;
@@ -67,7 +67,7 @@ fn record(entries: Vec<Entry>, times: &Times, path: &Path) -> Result<Record> {
     // Rows may differ in this, as summer time comes and goes.
     let usual_zone = rows.iter().find_map(|row| zone(row).transpose()).transpose()?;
     let mut person = Person {
-        group: group(&rows, path)?.unwrap_or(name),
+        group: agreed(&rows, "group", path, |row| Ok(identity(row, &["group"])))?.unwrap_or(name),
         label: agreed(&rows, "label", path, |row| flag(row, "label"))?,
         ..Person::default()
     };
@@ -77,11 +77,6 @@ fn record(entries: Vec<Entry>, times: &Times, path: &Path) -> Result<Record> {
     let anchor = |row: &Row| first_of(row, &["anchor"]).map(|anchor| times.read(&anchor, usual_zone)).transpose();
     let anchor = agreed(&rows, "anchor", path, anchor)?.unwrap_or_default();
     Ok(Record { person, anchor, total: agreed(&rows, "cesd", path, total)? })
-}
-
-/// Of one person's rows.
-pub fn group(rows: &[&Row], path: &Path) -> Result<Option<String>> {
-    agreed(rows, "group", path, |row| Ok(identity(row, &["group"])))
 }
 
 fn total(row: &Row) -> std::result::Result<Option<f64>, String> {
@@ -129,7 +124,7 @@ mod tests {
             super::read(file.path()).map(|records| records.len()).map_err(|error| error.to_string())
         };
         assert_eq!(people("id,author_id,text\n1,7,rain\n2,7.0,sun\n"), Ok(1));
-        assert!(people("id,who,text\n1,ana,rain\n2,ana,sun\n").unwrap_err().contains("differs in every row"));
+        assert!(people("id,who,text\n1,ana,rain\n2,ana,sun\n").unwrap_err().contains("hardly ever repeats"));
         assert!(people("author,text\n7.12345E+17,rain\n").unwrap_err().contains("rounded"));
     }
 }

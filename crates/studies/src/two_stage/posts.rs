@@ -1,19 +1,18 @@
 //! Labelled posts, with what else their rows say of them.
 
-use std::{collections::HashMap, path::Path};
+use std::path::Path;
 
 use chrono::{Datelike, Timelike};
 use tala_core::{Group, Symptom, Time};
 use tala_import::table::Row;
 use tala_train::{
     data::{self, Truth},
-    metrics::by_group,
-    table::{self, AUTHOR, at_line, first_of, flag, identity, zone},
+    table::{self, Groups, at_line, first_of, flag, zone},
     times::{self, Times},
 };
 
 use super::TwoStage;
-use crate::{Result, people, words::tokens};
+use crate::{Result, words::tokens};
 
 /// Columns of numbers that count as behaviour wherever the data has them.
 const COUNTS: [&str; 6] = ["likes", "retweets", "replies", "followers", "following", "statuses"];
@@ -42,12 +41,16 @@ pub struct Posts {
 impl Posts {
     pub fn read(study: &TwoStage) -> Result<Self> {
         let columns: Vec<_> = COUNTS.into_iter().chain(study.feature.iter().map(String::as_str)).collect();
-        let mut all = read(&study.data, &columns, &study.feature)?;
+        let required = Vec::from_iter(["symptoms"].into_iter().chain(study.feature.iter().map(String::as_str)));
+        let rows = table::texts(&study.data, &required)?;
+        let test_rows = study.test.as_ref().map(|path| table::texts(path, &required)).transpose()?.unwrap_or_default();
+        let groups = Groups::new(rows.iter().chain(&test_rows));
+        let mut all = read(&rows, &study.data, &columns, &groups)?;
         let has = |post: &Post, group| post.symptoms.iter().any(|symptom| symptom.group() == group);
         let frequency = Group::ALL.map(|group| all.iter().filter(|post| has(post, group)).count());
         let test_from = study.test.is_some().then_some(all.len());
         if let Some(path) = &study.test {
-            all.extend(read(path, &columns, &study.feature)?);
+            all.extend(read(&test_rows, path, &columns, &groups)?);
         }
         let behaviours = ["insomnia hour", "weekend"].iter().chain(&columns).map(|&name| name.to_owned()).collect();
         Ok(Self { all, test_from, behaviours, frequency })
@@ -60,25 +63,20 @@ impl Posts {
     }
 }
 
-fn read(path: &Path, columns: &[&str], required: &[String]) -> Result<Vec<Post>> {
-    let required: Vec<_> = ["symptoms"].into_iter().chain(required.iter().map(String::as_str)).collect();
-    let rows = table::texts(path, &required)?;
+fn read(rows: &[Row], path: &Path, columns: &[&str], groups: &Groups) -> Result<Vec<Post>> {
     let times = Times::new(rows.iter().map(times::cell), path)?;
-    let mut groups = HashMap::new();
-    for own in by_group(rows.iter().filter_map(|row| Some((identity(row, &AUTHOR)?, row)))) {
-        groups.extend(identity(own[0], &AUTHOR).zip(people::group(&own, path)?));
-    }
-    let author =
-        |row: &Row| identity(row, &AUTHOR).and_then(|name| groups.get(&name).cloned()).or_else(|| table::group(row));
-    rows.iter().map(|row| at_line(post(row, author(row), columns, &times), row, path)).collect()
+    rows.iter().map(|row| at_line(post(row, columns, groups, &times), row, path)).collect()
 }
 
-fn post(row: &Row, author: Option<String>, columns: &[&str], times: &Times) -> std::result::Result<Post, String> {
+fn post(row: &Row, columns: &[&str], groups: &Groups, times: &Times) -> std::result::Result<Post, String> {
     let text = row.text("text").into_owned();
     let Truth::Symptoms(symptoms) = data::truth(row)? else {
         return Err("there is no `symptoms` column".into());
     };
-    let author = author.ok_or("there is no `group` or `author`, and the posts must be split by author")?;
+    let author = groups.of(row).ok_or("there is no `group` or `author`, and the posts must be split by author")?;
+    if groups.of_author(row).is_some_and(|earlier| earlier != author) {
+        return Err("`group` differs from that in the same author's earlier rows".into());
+    }
 
     let time = times.read(&times::cell(row), zone(row)?)?;
     // De Choudhury and others (2013) took the night to be from 9 in the evening to 6.
@@ -103,9 +101,10 @@ mod tests {
     #[test]
     fn an_author_has_one_group_whichever_row_gives_it() {
         let authors = |rows: &str| {
-            let file = tempfile::NamedTempFile::new().unwrap();
-            std::fs::write(&file, format!("author,group,text,symptoms\n{rows}")).unwrap();
-            super::read(file.path(), &[], &[]).map(|posts| Vec::from_iter(posts.into_iter().map(|post| post.author)))
+            let text = format!("author,group,text,symptoms\n{rows}");
+            let rows = tala_import::table::read("", text.as_bytes(), &["text"]).unwrap();
+            let posts = super::read(&rows, "".as_ref(), &[], &super::Groups::new(rows.iter()));
+            posts.map(|posts| Vec::from_iter(posts.into_iter().map(|post| post.author)))
         };
         assert_eq!(authors("ana,NA,rain,NA\nana,g,sun,sleep\nben,,fog,\n").unwrap(), ["g", "g", "ben"]);
         assert!(authors("ana,g,rain,\nana,h,sun,\n").unwrap_err().to_string().contains("`group` differs"));

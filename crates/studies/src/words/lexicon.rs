@@ -6,11 +6,12 @@ use std::{
     path::Path,
 };
 
+use tala_core::import::{Failure, Fault};
 use tala_import::{
     decode,
     table::{self, Row},
 };
-use tala_train::{InFile, table::first_of};
+use tala_train::InFile;
 
 use super::tokens;
 use crate::Result;
@@ -44,7 +45,10 @@ impl Lexicon {
         } else if !lexicon.add_table(bytes)? {
             lexicon.add_lists(&text);
         }
-        if lexicon.words.is_empty() {
+        // Lists take any other table's header for a category.
+        let is_table =
+            lexicon.categories.first().is_some_and(|first| ["word", "term"].contains(&&*first.to_lowercase()));
+        if lexicon.words.is_empty() || is_table {
             return Err("it is no LIWC dictionary, no table of `word` and `category`, and no list of categories".into());
         }
         Ok(lexicon)
@@ -52,26 +56,29 @@ impl Lexicon {
 
     /// False if it is no table with a column of words.
     fn add_table(&mut self, bytes: &[u8]) -> std::result::Result<bool, String> {
-        let mut is_table = false;
-        let read = table::for_each("", bytes, &[], |row| {
-            let is_first = |name: &&str| row.columns().first().is_some_and(|first| first.eq_ignore_ascii_case(name));
-            let is_named = row.get("word").and(row.get("category")).map(|_| "word");
-            if let Some(column) = ["word", "term", "DicTerm"].into_iter().find(is_first).or(is_named) {
-                is_table = true;
-                self.add_row(&row.text(column), &row);
+        let layouts: [&[&str]; 4] = [&["DicTerm"], &["word", "category"], &["word", "sentiment"], &["word", "emotion"]];
+        for columns in layouts {
+            match table::for_each("", bytes, columns, |row| self.add_row(&row, columns)) {
+                Ok(()) => return Ok(true),
+                Err(Failure { fault, .. }) if !self.words.is_empty() || matches!(fault, Fault::ExtraCells { .. }) => {
+                    return Err(fault.to_string());
+                }
+                Err(_) => {}
             }
-        });
-        if is_table { read.map(|()| true).map_err(|failure| failure.fault.to_string()) } else { Ok(false) }
+        }
+        Ok(false)
     }
 
-    /// The row names a category, perhaps with a 0 to deny it, or has an X or a 1 under each of its categories.
-    fn add_row(&mut self, word: &str, row: &Row) {
-        match first_of(row, &["category", "sentiment", "emotion"]) {
-            Some(_) if row.columns().last().is_some_and(|last| row.number(last) == Some(0.0)) => {}
-            Some(category) => self.add(word, &category),
+    /// `columns` are those of the word and its category. With no such column, each category has its own, for an X.
+    fn add_row(&mut self, row: &Row, columns: &[&str]) {
+        let word = row.text(columns[0]);
+        match columns.get(1) {
+            Some(_) if ["association", "value", "flag"].iter().any(|column| row.number(column) == Some(0.0)) => {}
+            Some(category) => self.add(&word, row.text(category).trim()),
             None => {
-                let is_marked = |column: &&String| ["X", "x", "1"].contains(&row.text(column).trim());
-                row.columns().iter().skip(1).filter(is_marked).for_each(|category| self.add(word, category));
+                let is_marked =
+                    |column: &&String| *column != columns[0] && row.text(column).trim().eq_ignore_ascii_case("x");
+                row.columns().iter().filter(is_marked).for_each(|category| self.add(&word, category));
             }
         }
     }
