@@ -74,8 +74,9 @@ fn join_spaced(text: &str) -> String {
     /// Fewer may be words, as in "r u a doctor".
     const FEWEST: usize = 4;
     let is_spaced = |chunk: &str| chunk.len() <= 1 && chunk.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_last = |chunk: &str| is_spaced(chunk.trim_end_matches(|c: char| !c.is_alphanumeric()));
     let mut joined = String::with_capacity(text.len() + 1);
-    for run in Vec::from_iter(text.split(' ')).chunk_by(|a, b| is_spaced(a) && is_spaced(b)) {
+    for run in Vec::from_iter(text.split(char::is_whitespace)).chunk_by(|a, b| is_spaced(a) && is_last(b)) {
         let is_word = run.iter().filter(|chunk| !chunk.is_empty()).count() >= FEWEST;
         joined.extend(run.iter().flat_map(|&chunk| [chunk, if is_word && !chunk.is_empty() { "" } else { " " }]));
         joined.push(' ');
@@ -136,9 +137,12 @@ fn push_chunk(chunk: &str, normal: &mut String) {
         repeats = if c.eq_ignore_ascii_case(&previous) { repeats + 1 } else { 0 };
         if repeats < 2 || c.is_ascii_digit() {
             let symbol = !c.is_ascii() && !c.is_alphanumeric();
-            let follows_capital =
-                || previous.is_uppercase() && chunk[at + c.len_utf8()..].starts_with(char::is_lowercase);
-            if symbol || (in_hashtag && c.is_uppercase() && (previous.is_lowercase() || follows_capital())) {
+            // As in #WishIWas, and not in #SADagain.
+            let follows_word = || {
+                chunk[..at].strip_suffix(['I', 'A']).is_some_and(|before| !before.ends_with(char::is_uppercase))
+                    && chunk[at + c.len_utf8()..].starts_with(char::is_lowercase)
+            };
+            if symbol || (in_hashtag && c.is_uppercase() && (previous.is_lowercase() || follows_word())) {
                 normal.push(' ');
             }
             normal.extend(c.to_lowercase());
@@ -174,6 +178,8 @@ mod tests {
             ("it’s\u{b}late\u{3164}again", "it's late again"),
             ("ᴄᴀɴᴛ ꜱʟᴇᴇᴘ 🆂🅰🅳", "cant sleep sad"),
             ("so t i r e d  o f  i t today, r u a mess", "so tired of it today, r u a mess"),
+            ("#SADagain #REALLYtired", "#sadagain #reallytired"),
+            ("so\nt i r e d!\nbye", "so tired! bye"),
             ("tired...@ana.cruz", "tired..@.cruz"),
             ("ugh😭😭😭😭👍🏽", "ugh 😭 😭 👍"),
             ("ti\u{200b}red &amp; sad at 3000", "tired & sad at 3000"),
