@@ -17,7 +17,7 @@ use crate::{
     importer::json,
     screener,
     state::{Counselor, Decisions, Earlier, Row, STATE},
-    text::{language, t},
+    text::language,
 };
 
 /// This many take the page a few milliseconds to write.
@@ -126,7 +126,8 @@ fn head() -> Review {
     if let Some(record) = &*STATE.counselor.record.read() {
         (review.consent, review.receipts) = (Some(record.consent.clone()), record.receipts.clone());
         if record.is_sample {
-            review.client = format!("{} ({})", review.client, t("receipt.sample"));
+            // The same in either language, since a saved review is matched by it.
+            review.client.insert_str(0, "SAMPLE ");
         }
     }
     review

@@ -15,6 +15,8 @@ use crate::{
     views,
 };
 
+const HELP_IN_USE: &str = "#help:focus-within";
+
 pub fn mount() {
     for (selector, view) in [("#tools", tools as fn() -> AnyView), ("#app", app)] {
         let Some(parent) = browser::find(selector) else { continue };
@@ -54,13 +56,18 @@ fn app() -> AnyView {
         STATE.clearings.track();
         if before.is_some() {
             request_animation_frame(|| {
-                // Results that come later do not take someone away from the crisis lines.
-                if browser::find("#help:focus-within").is_none() {
+                if browser::find(HELP_IN_USE).is_none() {
                     browser::focus("h1");
                     window().scroll_to_with_x_and_y(0.0, 0.0);
                 }
             });
         }
+    });
+    // Results that come later do not take someone away from the crisis lines.
+    effect(move || {
+        page.track();
+        STATE.reading.phase.track();
+        request_animation_frame(|| drop(browser::find(HELP_IN_USE).inspect(|help| help.scroll_into_view())));
     });
 
     keyed(

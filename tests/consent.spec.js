@@ -1,6 +1,19 @@
 import { expect } from "@playwright/test";
-import { agree, bring, downloaded, enter, heading, openReport, report, SECRET } from "./counselor.js";
-import { box, button, finished, go, holdScoring, ORDINARY, post, region, SLEEP, SUICIDAL, test } from "./page.js";
+import { agree, bring, dated, downloaded, enter, heading, openReport, report, SECRET } from "./counselor.js";
+import {
+  APPETITE,
+  box,
+  button,
+  finished,
+  go,
+  holdScoring,
+  ORDINARY,
+  post,
+  region,
+  SLEEP,
+  SUICIDAL,
+  test,
+} from "./page.js";
 
 test("no finding shows before consent, and removed posts are gone after it", async ({ page }) => {
   await enter(page);
@@ -151,4 +164,21 @@ test("consent waits for an open question and for text that was not read", async 
   await skip.click();
   await expect(skip).toBeHidden();
   await refusal("text that was not read");
+});
+
+test("a source that is brought again keeps the client's removals and dates", async ({ page }) => {
+  const posts = [APPETITE, ORDINARY, SECRET];
+  await enter(page);
+  await bring(page, posts);
+  await button(page, "Show my posts").click();
+  await button(post(page, SECRET), "Remove this post").click();
+  await go(page, "Sources");
+  await page.getByLabel("From", { exact: true }).fill("2024-03-11");
+  await button(page, "Use only these dates").click();
+  await button(page, /^Remove/).click();
+  await expect(button(page, "Go on without posts")).toBeVisible();
+  await expect(heading(page)).toHaveText("Bring the posts you want to share");
+  await box(page).fill(dated(posts));
+  await button(page, "Read my posts").click();
+  await expect(region(page, "Your consent")).toContainText(/1 shared, 1 removed.*are not shared: 1\..*1553/s);
 });

@@ -201,7 +201,7 @@ test("markup stays text, and the report of a year prints on one page", async ({ 
   await expect(button(page, "Show my posts")).toBeVisible();
   await agree(page);
   await openReport(page);
-  await expect(report(page)).toContainText(/C-2 \(Invented sample\).*raised from/s);
+  await expect(report(page)).toContainText(/SAMPLE C-2.*raised from/s);
   expect(await pdfPages(page, "A4")).toBe(1);
   const printed = await context.newPage();
   await printed.setContent((await downloaded(page, "Download the report")).buffer.toString());

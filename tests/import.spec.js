@@ -1,7 +1,20 @@
 import { cpSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
-import { box, button, finished, go, post, read, region, SLEEP, SUICIDAL, test, watchScoring } from "./page.js";
+import {
+  box,
+  button,
+  finished,
+  go,
+  ORDINARY,
+  post,
+  read,
+  region,
+  SLEEP,
+  SUICIDAL,
+  test,
+  watchScoring,
+} from "./page.js";
 
 const fixture = (path) => fileURLToPath(new URL(`../crates/import/tests/fixtures/${path}`, import.meta.url));
 const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
@@ -140,4 +153,16 @@ test("chosen dates do not hide a post that is added later", async ({ page }) => 
   await button(page, "Use only these dates").click();
   await read(page, [SUICIDAL]);
   await expect(region(page, "Mentions of death or self-harm")).toContainText(/2 posts.*latest with a date.*2019/);
+});
+
+test("a correction stays when a more exact copy of the post takes its place", async ({ page }) => {
+  await page.goto("");
+  await read(page, [`2024-03-11 - ${SLEEP}`, `2024-03-12 - ${ORDINARY}`]);
+  await go(page, "Posts");
+  await button(post(page, SLEEP), /^Dismiss/).click();
+  await go(page, "Sources");
+  await choose(page, file("exact.csv", `time,text\n2024-03-11 10:00,"${SLEEP.replace(" ", "\n")}"`));
+  await expect(page.getByText("1 more was in two sources")).toBeVisible();
+  await go(page, "Posts");
+  await expect(button(post(page, "10:00"), /^Undo/)).toBeVisible();
 });

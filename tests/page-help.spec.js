@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { box, button, finished, SLEEP, whileHeld } from "./page.js";
+import { APPETITE, box, button, finished, SLEEP, SUICIDAL, whileHeld } from "./page.js";
 
 const NUMBERS = {
   Philippines: ["1553", "09178998727", "09190571553", "911"],
@@ -42,13 +42,14 @@ test("when the wasm does not load, the page says so and the crisis lines work", 
 });
 
 test("results that arrive do not take someone away from the crisis lines", async ({ page, context }) => {
-  await whileHeld(context, /import\.wasm/, async () => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await whileHeld(context, /text\.results/, async () => {
     await page.goto("");
-    await box(page).fill(SLEEP);
+    await box(page).fill([SLEEP, APPETITE, SUICIDAL].join("\n"));
     await button(page, "Read my posts").click();
     await page.getByRole("link", { name: "Get help" }).click();
   });
   await finished(page);
   await expect(page.getByRole("contentinfo")).toBeFocused();
-  await expect(page.getByRole("contentinfo")).toBeInViewport();
+  await expect(page.getByRole("contentinfo").getByRole("link", { name: "1553", exact: true })).toBeInViewport();
 });

@@ -1,13 +1,18 @@
 //! Findings in words.
 
 use chrono::NaiveDate;
-use tala_core::findings::{Change, Comparison, Count, NotEnough, Sample, Share, Stretch, Topic};
+use tala_core::findings::{Change, Comparison, Count, Findings, NotEnough, Sample, Share, Stretch, Topic};
 
 use crate::text::{language, t, tf, tn};
 
 /// "3 of 40 posts, on 2 days"
 pub fn share(Share { flagged, counted }: Share) -> String {
     on_days(of_posts(flagged.posts, counted.posts), flagged.days)
+}
+
+/// A share of all the posts. Its days would leave out the undated ones.
+pub fn total(of_all: Share, findings: &Findings) -> String {
+    if findings.coverage.undated == 0 { share(of_all) } else { of_posts(of_all.flagged.posts, of_all.counted.posts) }
 }
 
 /// "3 of 40 posts"

@@ -36,21 +36,24 @@ impl Words {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Notes {
     /// For each time at which the words were posted. An instant is equal to itself in any zone.
     decisions: Vec<(Time, Decisions)>,
     triggers: Vec<Trigger>,
     /// By a client, at whatever time they were posted, so that no other reading of the dates brings them back.
     is_removed: bool,
+    /// Whether the user ever removed them or decided on them.
+    is_touched: bool,
 }
 
 #[derive(Clone)]
 struct Shared(Arc<Words>);
 
 impl Shared {
-    fn new(text: String, is_removed: bool) -> Self {
-        let notes = Mutex::new(Notes { is_removed, ..Notes::default() });
+    /// With the notes of `copy`.
+    fn new(text: String, copy: Option<&Self>) -> Self {
+        let notes = Mutex::new(copy.map(|copy| copy.0.notes().clone()).unwrap_or_default());
         Self(Arc::new(Words { text, result: OnceLock::new(), notes }))
     }
 }
@@ -84,18 +87,20 @@ impl Texts {
         Self(HashSet::with_capacity(posts))
     }
 
-    /// Those that a client removed, as a merge compares them: it may keep another source's copy in their place.
-    pub fn removed(&self) -> Self {
-        let removed = self.0.iter().filter(|words| words.0.notes().is_removed);
-        Self(removed.map(|words| Shared::new(merged_by(&words.0.text), true)).collect())
+    /// The words that were ever removed or decided on, here or in `before`, as a merge compares them. Another source's
+    /// copy may take their place, or their source may be brought again.
+    pub fn noted(&self, before: &Self) -> Self {
+        let noted = self.0.iter().filter(|words| words.0.notes().is_touched);
+        let noted = noted.map(|words| Shared::new(merged_by(&words.0.text), Some(words)));
+        Self(noted.chain(before.0.iter().cloned()).collect())
     }
 
-    /// A row for `post`, with whatever `earlier` and its [`Self::removed`] knew of its words.
-    pub fn row(&mut self, id: usize, Post { text, time }: Post, earlier: &Self, removed: &Self) -> Row {
+    /// A row for `post`, with whatever `earlier` or its [`Self::noted`] knew of its words.
+    pub fn row(&mut self, id: usize, Post { text, time }: Post, earlier: &Self, noted: &Self) -> Row {
         let known = self.0.get(text.as_str()).or_else(|| earlier.0.get(text.as_str())).cloned();
         let words = known.unwrap_or_else(|| {
-            let is_removed = !removed.0.is_empty() && removed.0.contains(merged_by(&text).as_str());
-            Shared::new(text, is_removed)
+            let copy = if noted.0.is_empty() { None } else { noted.0.get(merged_by(&text).as_str()) };
+            Shared::new(text, copy)
         });
         self.0.insert(words.clone());
         Row { id, time, words: words.0 }
@@ -130,8 +135,11 @@ impl Row {
         self.words.result.get()
     }
 
+    /// A merge keeps the copy with the more exact time, which takes over what was decided of the other.
     pub fn decisions(&self) -> Decisions {
-        self.notes().decisions.iter().find(|(time, _)| *time == self.time).map(|found| found.1).unwrap_or_default()
+        let notes = self.notes();
+        let at = |wanted: Time| notes.decisions.iter().find(|(time, _)| *time == wanted).map(|found| found.1);
+        at(self.time).or_else(|| at(Time::Date(self.time.date()?))).or_else(|| at(Time::Unknown)).unwrap_or_default()
     }
 
     pub fn corrections(&self) -> Corrections {
@@ -180,13 +188,15 @@ impl Row {
     }
 
     pub(super) fn set_decisions(&self, decisions: Decisions) {
-        let all = &mut self.notes().decisions;
-        all.retain(|(time, _)| *time != self.time);
-        all.push((self.time, decisions));
+        let mut notes = self.notes();
+        notes.decisions.retain(|(time, _)| *time != self.time);
+        notes.decisions.push((self.time, decisions));
+        notes.is_touched = true;
     }
 
     pub(super) fn set_removed(&self, is_removed: bool) {
-        self.notes().is_removed = is_removed;
+        let mut notes = self.notes();
+        (notes.is_removed, notes.is_touched) = (is_removed, true);
     }
 
     fn notes(&self) -> MutexGuard<'_, Notes> {

@@ -74,6 +74,7 @@ pub struct Sources {
     pub waiting: RwSignal<VecDeque<Change>, LocalStorage>,
     pub error: RwSignal<Option<Error>>,
     texts: StoredValue<Arc<Texts>>,
+    noted: StoredValue<Arc<Texts>>,
     job: Job,
 }
 
@@ -86,6 +87,7 @@ impl Default for Sources {
             waiting: RwSignal::new_local(VecDeque::new()),
             error: RwSignal::default(),
             texts: StoredValue::default(),
+            noted: StoredValue::default(),
             job: Job::default(),
         }
     }
@@ -177,7 +179,7 @@ impl Sources {
     pub(super) fn take_receipts(&self) -> Vec<Receipt> {
         self.cancel();
         self.duplicates.set(0);
-        self.texts.set_value(Arc::default());
+        [self.texts, self.noted].iter().for_each(|texts| texts.set_value(Arc::default()));
         let mut receipts = Vec::new();
         for batch in std::mem::take(&mut *self.batches.write()) {
             for Loaded { receipt, .. } in batch.sources {
@@ -201,7 +203,9 @@ impl Sources {
             // Invented posts never mix with real ones.
             batches.retain(|batch| !matches!(batch.origin, Origin::Sample));
         }
-        let is_first = is_new && batches.iter().all(|batch| batch.sources.is_empty());
+        let count = |batches: &[Batch]| batches.iter().map(|batch| batch.sources.len()).sum::<usize>();
+        let before = count(&batches);
+        let is_first = is_new && before == 0;
         let (is_removal, mut pasted) = (matches!(change, Change::Remove(_)), None);
         match change {
             Change::AddFiles(files) => {
@@ -234,11 +238,12 @@ impl Sources {
             Change::Zone(new) => zone = new,
         }
         batches.retain(|batch| batch.sources.len() + batch.questions.len() + batch.failures.len() > 0);
+        let has_grown = count(&batches) > before;
         self.merge(batches, zone).await?;
 
         // Dates would hide what was just added, and its need for help. A client's are part of what they agree to.
         let is_narrowed = STATE.reading.range.get_untracked() != DateRange::default();
-        let widens = is_narrowed && (is_first || (is_new && !STATE.counselor.is_on.get_untracked()));
+        let widens = is_narrowed && has_grown && !STATE.counselor.is_on.get_untracked();
         if widens {
             STATE.reading.range.set(DateRange::default());
         }
@@ -262,9 +267,9 @@ impl Sources {
         let merged = importer::merge(packed, &zone).await?;
         let (earlier, mut texts) = (self.texts.get_value(), Texts::with_capacity(merged.posts));
         let (mut rows, mut pauses) = (Vec::with_capacity(merged.posts), Pauses::new());
-        let removed = earlier.removed();
+        let noted = earlier.noted(&self.noted.read_value());
         for piece in merged.pieces() {
-            rows.extend(piece?.into_iter().map(|post| texts.row(new_id(), post, &earlier, &removed)));
+            rows.extend(piece?.into_iter().map(|post| texts.row(new_id(), post, &earlier, &noted)));
             pauses.pause_if_due().await;
         }
         for (source, receipt) in batches.iter_mut().flat_map(|batch| &mut batch.sources).zip(merged.receipts) {
@@ -274,6 +279,7 @@ impl Sources {
         self.zone.set(zone);
         self.duplicates.set(merged.duplicates);
         self.texts.set_value(Arc::new(texts));
+        self.noted.set_value(Arc::new(noted));
         STATE.reading.rows.set(Arc::new(rows));
         Ok(())
     }

@@ -65,7 +65,7 @@ fn one(group: Group, rows: Memo<Vec<Row>>) -> AnyView {
         let symptoms = Vec::from_iter(symptoms).join(" · ");
         let share = totals.tally.share(group.into());
         all([
-            span("count", phrases::share(share)),
+            span("count", phrases::total(share, &STATE.reading.findings.read())),
             meter(share),
             when(group.symptoms().count() > 1, || span("muted", symptoms)),
         ])

@@ -63,7 +63,7 @@ fn headline(findings: &Findings, is_complete: bool) -> String {
         (_, 0) if !is_complete => t("summary.unfinished").into(),
         (0, _) => t("summary.none_counted").into(),
         (posts, 0) => tn("summary.none_found", posts as usize, &[]),
-        _ => tf("summary.found", &[("share", &phrases::share(share))]),
+        _ => tf("summary.found", &[("share", &phrases::total(share, findings))]),
     }
 }
 
@@ -90,9 +90,7 @@ fn sentences(findings: &Findings) -> Vec<String> {
     });
     if let Some(recent) = findings.recent.found() {
         let changes = phrases::changes(&recent.last_days, t("change.last_days"));
-        // A post with no date may be from today.
-        let age = || (findings.coverage.undated == 0).then(|| language().newest_post(recent.age_days));
-        sentences.extend(changes.or_else(age));
+        sentences.push(changes.unwrap_or_else(|| language().newest_post(recent.age_days)));
     }
     sentences
 }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, VecDeque};
 
 use chrono::NaiveDate;
 use tala_core::{
-    findings::{Comparison, Findings, day_of},
+    Post, Time,
+    findings::{Comparison, Findings, Mention, day_of},
     questionnaire::Total,
     review::{Review, ReviewedPost, SavedError},
 };
@@ -17,7 +18,7 @@ pub struct Visits {
     pub ces_d: Option<Total>,
     /// The posts from that day on, against all before it.
     pub since: Comparison,
-    /// Posts from that day on that may mention death or self-harm.
+    /// Posts from that day on that may mention death or self-harm, and that the earlier review did not have.
     pub mentions_since: usize,
     /// Where false, a difference may come from the model and not from the posts.
     pub same_version: bool,
@@ -31,12 +32,16 @@ pub fn compare(earlier: &Review, present: &Review) -> Result<Visits, SavedError>
     let start = now.coverage.first.map_or(earlier.date, |first| first.min(earlier.date));
     let older = earlier.observations().filter(|post| day_of(post.time, earlier.date).is_some_and(|day| day < start));
     let all = Vec::from_iter(older.chain(present.observations()));
+    let that_day = Vec::from_iter(earlier.posts.iter().filter(|old| old.post.time.date() == Some(earlier.date)));
+    let was_seen = |new: &Post| that_day.iter().any(|old| key(&old.post) == key(new));
+    let is_new =
+        |mention: &&Mention| mention.date >= Some(earlier.date) && !was_seen(&present.posts[mention.index].post);
     Ok(Visits {
         date: earlier.date,
         phq9: earlier.phq9.map(|form| form.score().total),
         ces_d: earlier.ces_d.map(|form| form.score().total),
         since: Findings::without_changes(&all, present.date).before_and_after(earlier.date),
-        mentions_since: now.mentions.iter().filter(|mention| mention.date >= Some(earlier.date)).count(),
+        mentions_since: now.mentions.iter().filter(is_new).count(),
         same_version: earlier.version == present.version,
     })
 }
@@ -49,12 +54,16 @@ pub fn carry_over(earlier: &Review, present: &mut Review) -> Result<usize, Saved
     check(earlier, present)?;
     let mut known: HashMap<_, VecDeque<_>> = HashMap::new();
     for (index, old) in earlier.posts.iter().enumerate() {
-        known.entry((old.post.text.trim(), old.post.time)).or_default().push_back(index);
+        known.entry(key(&old.post)).or_default().push_back(index);
     }
-    let same = present.posts.iter().map(|new| known.get_mut(&(new.post.text.trim(), new.post.time))?.pop_front());
+    let same = present.posts.iter().map(|new| known.get_mut(&key(&new.post))?.pop_front());
     let same = Vec::from_iter(same);
     let changed = present.posts.iter_mut().zip(same).filter_map(|(new, old)| Some(copy(&earlier.posts[old?], new)));
     Ok(changed.filter(|&changed| changed).count())
+}
+
+fn key(post: &Post) -> (&str, Time) {
+    (post.text.trim(), post.time)
 }
 
 /// Says whether `new` changed.

@@ -56,7 +56,9 @@ fn agreement() -> AnyView {
     let obstacle = move || match () {
         () if counselor.client.read().trim().is_empty() => Some("consent.no_code"),
         () if !is_ready() => Some("consent.waiting"),
-        () if STATE.sources.batches.read().iter().any(|batch| !batch.questions.is_empty()) => Some("consent.asking"),
+        () if STATE.sources.batches.read().iter().any(|batch| batch.questions.len() + batch.failures.len() > 0) => {
+            Some("consent.asking")
+        }
         () if !STATE.draft.text.read().trim().is_empty() => Some("consent.unsent"),
         () if !client_agrees.get() => Some("consent.unticked"),
         () if is_minor && !guardian_agrees.get() => Some("consent.no_guardian"),
@@ -71,7 +73,7 @@ fn agreement() -> AnyView {
             announced("status", live(scope)),
             block("", vec![link("link", t("consent.change"), Page::Start)]),
             points(&["consent.shown", "consent.kept", "consent.mentions", "consent.free"]),
-            show(withholds_mentions, || block("stack", vec![p("note", t("consent.withheld")), help::lines()])),
+            live(|| all(unshared().map(|note| block("stack", vec![p("note", note), help::lines()])))),
             checkbox(t("consent.client"), client_agrees),
             when(is_minor, || checkbox(t("consent.guardian"), guardian_agrees)),
             announced("alert", live(problem)),
@@ -84,6 +86,15 @@ fn agreement() -> AnyView {
             ),
         ],
     )
+}
+
+/// What the counselor will not learn, and so cannot offer help with.
+fn unshared() -> Option<String> {
+    let outside = STATE.reading.rows.read().len() - STATE.reading.wanted.get();
+    match withholds_mentions() {
+        true => Some(t("consent.withheld").into()),
+        false => (outside > 0).then(|| tn("consent.outside", outside, &[])),
+    }
 }
 
 /// Whether posts mentioned death or self-harm, and none of those is to be shared.

@@ -95,7 +95,7 @@ fn preview(html: String, error: RwSignal<Option<Error>>) -> AnyView {
     };
     // The browser's own command would print only the frame's first page.
     let keys = window_event_listener(ev::keydown, move |event| {
-        if event.key() == "p" && (event.ctrl_key() || event.meta_key()) {
+        if event.key().eq_ignore_ascii_case("p") && (event.ctrl_key() || event.meta_key()) {
             event.prevent_default();
             print();
         }

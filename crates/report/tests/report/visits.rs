@@ -27,6 +27,14 @@ fn compares_alike_whether_the_client_brings_all_posts_or_only_new_ones() {
 }
 
 #[test]
+fn a_mention_that_the_earlier_visit_saw_is_not_new() {
+    let present = review(vec![post("a lyric", days_ago(14), &[tala_core::Symptom::Suicidal])]);
+    let seen = Review { posts: present.posts.clone(), ..earlier(&present, 14) };
+    let unseen = Review { posts: Vec::new(), ..seen.clone() };
+    assert_eq!([seen, unseen].map(|earlier| compare(&earlier, &present).unwrap().mentions_since), [0, 1]);
+}
+
+#[test]
 fn refuses_another_client_and_changes_nothing() {
     let mut present = review(vec![post("a lyric", days_ago(40), &[Sadness])]);
     let mut other = Review { client: "C-2042".into(), ..earlier(&present, 30) };
