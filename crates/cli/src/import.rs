@@ -96,7 +96,8 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let loaded = args.load()?;
-    eprint!("{}", loaded.receipts());
+    // Whoever closed standard error may still want the output.
+    let _ = write!(io::stderr(), "{}", loaded.receipts());
     let mut out = BufWriter::new(io::stdout().lock());
     for Post { text, time } in loaded.posts() {
         writeln!(out, "{}", serde_json::to_string(&Line { text, time: written(*time, loaded.zone) })?)?;
