@@ -4,6 +4,8 @@ import {
   APPETITE,
   box,
   button,
+  choose,
+  file,
   finished,
   go,
   holdScoring,
@@ -14,6 +16,8 @@ import {
   SUICIDAL,
   test,
 } from "./page.js";
+
+const item9 = (page, answer) => page.getByRole("group", { name: /^9\./ }).getByLabel(answer).check();
 
 test("no finding shows before consent, and removed posts are gone after it", async ({ page }) => {
   await enter(page);
@@ -61,7 +65,7 @@ test("no finding shows before consent, and removed posts are gone after it", asy
 test("before consent, item 9 brings the client help and tells the counselor nothing", async ({ page }) => {
   await enter(page);
   await go(page, "Questionnaires");
-  await page.getByRole("group", { name: /^9\./ }).getByLabel("Several days").check();
+  await item9(page, "Several days");
   await expect(region(page, "About your answer to question 9")).toContainText("1553");
   await expect(region(page, "Ask about now")).toHaveCount(0);
   for (const view of ["Your posts", "Consent", "About"]) {
@@ -90,9 +94,6 @@ test("no report is made from only some of the posts", async ({ page }) => {
   await expect(page.getByRole("alert")).toHaveText("Tala has to finish reading the posts first.");
   await expect(page.getByRole("navigation")).not.toContainText("Report");
 });
-
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-const item9 = (page, answer) => page.getByRole("group", { name: /^9\./ }).getByLabel(answer).check();
 
 test("what the page held before is a client's only if the counselor says so", async ({ page }) => {
   for (const [choice, kept] of [
@@ -133,7 +134,7 @@ test("another source does not bring a removed post back, and the appendix hides 
   await button(post(page, SECRET), "Remove this post").click();
   await go(page, "Sources");
   const copy = `time,text\n2024-03-11 21:00,"${SECRET.replace(" ", "\n")}"`;
-  await page.getByLabel("Choose files").setInputFiles(file("more.csv", copy));
+  await choose(page, file("more.csv", copy));
   await expect(page.getByText("1 more was in two sources")).toBeVisible();
   await go(page, "Consent");
   await expect(button(page, "Show my posts")).toBeVisible();
@@ -157,7 +158,7 @@ test("consent waits for an open question and for text that was not read", async 
   await bring(page, [ORDINARY]);
   await go(page, "Sources");
   await box(page).fill(SLEEP);
-  await page.getByLabel("Choose files").setInputFiles(file("diary.txt", `03/04/2024 - ${SUICIDAL}`));
+  await choose(page, file("diary.txt", `03/04/2024 - ${SUICIDAL}`));
   const skip = button(page, "Leave this out");
   await expect(skip).toBeVisible();
   await refusal("waiting for your answer");

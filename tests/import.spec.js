@@ -4,6 +4,8 @@ import { expect } from "@playwright/test";
 import {
   box,
   button,
+  choose,
+  file,
   finished,
   go,
   ORDINARY,
@@ -17,8 +19,6 @@ import {
 } from "./page.js";
 
 const fixture = (path) => fileURLToPath(new URL(`../crates/import/tests/fixtures/${path}`, import.meta.url));
-const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
-const choose = (page, files) => page.getByLabel("Choose files").setInputFiles(files);
 const loaded = (page, count) => expect(page.getByText(new RegExp(`^${count} posts? (is|are) loaded`))).toBeVisible();
 
 test("sources merge, move between zones, narrow and go, and no post is scored twice", async ({ page }) => {

@@ -83,3 +83,6 @@ export async function whileHeld(context, files, act) {
   await act();
   release();
 }
+
+export const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
+export const choose = (page, files) => page.getByLabel("Choose files").setInputFiles(files);

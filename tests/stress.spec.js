@@ -2,12 +2,23 @@
 import { expect } from "@playwright/test";
 import { overflow } from "./access.js";
 import { screen } from "./host.js";
-import { APPETITE, box, button, expectRightFlags, finished, go, ORDINARY, region, SLEEP, test } from "./page.js";
+import {
+  APPETITE,
+  box,
+  button,
+  choose,
+  expectRightFlags,
+  finished,
+  go,
+  ORDINARY,
+  region,
+  SLEEP,
+  test,
+} from "./page.js";
 import { openBlank } from "./support.js";
 
 const table = (name, posts) => ({ name, mimeType: "text/csv", buffer: Buffer.from(`text\n"${posts.join('"\n"')}"\n`) });
 const numbered = (text, count) => Array.from({ length: count }, (_, index) => `${text} ${index}`);
-const choose = (page, file) => page.getByLabel("Choose files").setInputFiles(file);
 
 /** Keeps back each call of `name` to a worker, until `release` sends or `kill` ends their workers. */
 async function hold(page, name) {

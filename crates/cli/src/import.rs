@@ -96,8 +96,7 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let loaded = args.load()?;
-    // Whoever closed standard error may still want the output.
-    let _ = write!(io::stderr(), "{}", loaded.receipts());
+    loaded.show_receipts();
     let mut out = BufWriter::new(io::stdout().lock());
     for Post { text, time } in loaded.posts() {
         writeln!(out, "{}", serde_json::to_string(&Line { text, time: written(*time, loaded.zone) })?)?;
@@ -180,8 +179,13 @@ impl Loaded {
         Ok(())
     }
 
+    pub fn show_receipts(&self) {
+        // Whoever closed standard error may still want the output.
+        let _ = write!(io::stderr(), "{}", self.receipts());
+    }
+
     /// Every source's receipt, and what merging and narrowing took away.
-    pub fn receipts(&self) -> String {
+    fn receipts(&self) -> String {
         let mut text = String::new();
         for Source { receipt, .. } in &self.sources {
             text += &format!("{receipt}\n");

@@ -76,8 +76,7 @@ pub fn run(args: Args) -> Result<()> {
         return people::run(file, &args.model);
     }
     let loaded = args.input.load()?;
-    // Whoever closed standard error may still want the output.
-    let _ = write!(io::stderr(), "{}", loaded.receipts());
+    loaded.show_receipts();
     // A report from only some of the files would pass for a report of them all.
     loaded.check()?;
     let runner = args.model.load()?;

@@ -28,10 +28,11 @@ pub struct Visits {
 /// posts fill in the days before it. No day is taken from both.
 pub fn compare(earlier: &Review, present: &Review) -> Result<Visits, SavedError> {
     check(earlier, present)?;
-    let now = present.findings();
+    let observed = Vec::from_iter(present.observations());
+    let now = Findings::without_changes(&observed, present.date);
     let start = now.coverage.first.map_or(earlier.date, |first| first.min(earlier.date));
     let older = earlier.observations().filter(|post| day_of(post.time, earlier.date).is_some_and(|day| day < start));
-    let all = Vec::from_iter(older.chain(present.observations()));
+    let all = Vec::from_iter(older.chain(observed));
     let that_day = Vec::from_iter(earlier.posts.iter().filter(|old| old.post.time.date() == Some(earlier.date)));
     let was_seen = |new: &Post| that_day.iter().any(|old| key(&old.post) == key(new));
     let is_new =

@@ -62,9 +62,11 @@ impl Test {
             let of = |run: &Run| match figure {
                 Figure::Auc => auc(items.iter().filter_map(|&at| Some((self.truth[at] == 1, run[at]?.score)))),
                 Figure::Accuracy => self.tally_of(run, &items).accuracy(),
-                // A draw that lacks the class says nothing of it.
-                Figure::Of(class, _) if !self.tally_of(run, &items).has(class) => f64::NAN,
-                Figure::Of(class, figure) => self.tally_of(run, &items).of(class, figure),
+                Figure::Of(class, figure) => {
+                    let tally = self.tally_of(run, &items);
+                    // A draw that lacks the class says nothing of it.
+                    if tally.has(class) { tally.of(class, figure) } else { f64::NAN }
+                }
                 Figure::Weighted(figure) => self.tally_of(run, &items).weighted(figure),
                 Figure::Macro(figure) => self.tally_of(run, &items).unweighted(figure),
             };

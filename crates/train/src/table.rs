@@ -48,7 +48,7 @@ pub fn identity(row: &Row, columns: &[&str]) -> Option<String> {
         // A tweet's `user` also holds counts, which change.
         Value::Object(user) => {
             let name = ["id", "screen_name", "username", "name"].iter().find_map(|&key| user.get(key))?;
-            Some(name.as_str().map_or_else(|| name.to_string(), str::to_owned))
+            Some(table::as_text(name).into_owned())
         }
         _ => first_of(row, &[column]),
     };

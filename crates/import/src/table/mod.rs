@@ -163,7 +163,8 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-pub(crate) fn as_text(value: &Value) -> Cow<'_, str> {
+/// A JSON value as a cell's text. Null is empty.
+pub fn as_text(value: &Value) -> Cow<'_, str> {
     match value {
         Value::String(text) => text.into(),
         Value::Null => "".into(),

@@ -6,7 +6,7 @@ use chrono::FixedOffset;
 use serde::Deserialize;
 use serde_json::Value;
 use tala_core::Post;
-use tala_import::table::Row;
+use tala_import::table::{Row, as_text};
 use tala_model::timeline::{Excerpt, excerpts};
 
 use crate::{
@@ -66,8 +66,7 @@ impl Written {
     }
 
     pub fn time(&self) -> String {
-        let text = |time: &Value| time.as_str().map_or_else(|| time.to_string(), str::to_owned);
-        self.time.as_ref().map(text).unwrap_or_default()
+        self.time.as_ref().map(as_text).unwrap_or_default().into_owned()
     }
 }
 
